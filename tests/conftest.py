@@ -1,0 +1,17 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def lacking():
+    """Call with what this machine lacks: the test skips, except in CI, where it fails."""
+
+    def skip_or_fail(reason):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+    return skip_or_fail

@@ -1,0 +1,121 @@
+"""Expression measurements: a row per gene, a column per sample."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from regulab.runtime import InputError
+
+FloatArray = NDArray[np.floating[Any]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Expression:
+    """A time series of many genes, in one or more conditions.
+
+    Attributes:
+        genes: unique names. A TF's mRNA is the gene with the TF's name.
+        samples: a row per column of `values`, with `condition`, `replicate` and `time`.
+        values: (genes, samples), NaN where missing.
+        sd: known standard errors in the shape of `values`, if there are any.
+        scale: "level" for amounts, "log" for base-2 logarithms or log ratios.
+        aliases: other names that genes answer to, as {alias: gene}.
+        notes: sentences on what was done to the data while reading it.
+        simulated: whether a model made these numbers. Plots and reports then say so.
+    """
+
+    genes: tuple[str, ...]
+    samples: pd.DataFrame
+    values: FloatArray
+    sd: FloatArray | None = None
+    scale: Literal["level", "log"] = "level"
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    simulated: bool = False
+
+    def __post_init__(self) -> None:
+        shape = (len(self.genes), len(self.samples))
+        for name, array in (("values", self.values), ("sd", self.sd)):
+            if array is not None and array.shape != shape:
+                raise InputError(f"{name} has shape {array.shape}; genes x samples is {shape}.")
+        if len(set(self.genes)) < len(self.genes):
+            raise InputError("Each gene may have only one row.")
+
+    def __repr__(self) -> str:
+        return (
+            f"<{'Simulated expression' if self.simulated else 'Expression'}: "
+            f"{len(self.genes)} genes, {len(self.samples)} samples, "
+            f"conditions {', '.join(self.conditions)}>"
+        )
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """Condition names, in order of first appearance."""
+        return tuple(self.samples["condition"].unique())
+
+    @property
+    def times(self) -> FloatArray:
+        """The time of each sample."""
+        return self.samples["time"].to_numpy(float)
+
+    @cached_property
+    def _row_by_name(self) -> dict[str, int]:
+        exact = {gene: row for row, gene in enumerate(self.genes)}
+        named = {alias: exact[gene] for alias, gene in self.aliases.items() if gene in exact}
+        named |= exact
+        return {name.casefold(): row for name, row in named.items()} | named
+
+    def find(self, gene: str) -> int | None:
+        """The row of a gene given by name or alias in any letter case, or None."""
+        return self._row_by_name.get(gene, self._row_by_name.get(gene.casefold()))
+
+    def row(self, gene: str) -> int:
+        """As `find`, for a gene that has to be there."""
+        if (row := self.find(gene)) is None:
+            raise InputError(f"There is no gene {gene!r} in the expression data.")
+        return row
+
+    def select_genes(self, genes: Iterable[str]) -> "Expression":
+        """Only these genes, in this order."""
+        rows = [self.row(gene) for gene in genes]
+        return replace(
+            self,
+            genes=tuple(self.genes[row] for row in rows),
+            values=self.values[rows],
+            sd=None if self.sd is None else self.sd[rows],
+        )
+
+    def select_samples(self, keep: ArrayLike) -> "Expression":
+        """Only these samples, given as a mask or as positions."""
+        columns = np.arange(len(self.samples))[np.asarray(keep)]
+        return replace(
+            self,
+            samples=self.samples.iloc[columns].reset_index(drop=True),
+            values=self.values[:, columns],
+            sd=None if self.sd is None else self.sd[:, columns],
+        )
+
+    def select_conditions(self, *conditions: str) -> "Expression":
+        """Only the samples of these conditions."""
+        if absent := [name for name in conditions if name not in self.conditions]:
+            raise InputError(f"There is no condition {absent[0]!r}; try one of {self.conditions}.")
+        return self.select_samples(self.samples["condition"].isin(conditions))
+
+    def to_frame(self) -> pd.DataFrame:
+        """The long table: gene, condition, replicate, time, value, and sd if known."""
+        columns = np.tile(np.arange(len(self.samples)), len(self.genes))
+        table = self.samples[["condition", "replicate", "time"]].iloc[columns]
+        table.insert(0, "gene", np.repeat(np.array(self.genes, object), len(self.samples)))
+        table = table.assign(value=self.values.ravel())
+        if self.sd is not None:
+            table = table.assign(sd=self.sd.ravel())
+        return table.reset_index(drop=True)
+
+    def series(self, gene: str) -> pd.DataFrame:
+        """One gene's rows of the long table."""
+        return self.select_genes([gene]).to_frame()

@@ -1,0 +1,52 @@
+"""The one way in which regulab compiles a function with numba."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parents[1]
+_OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",
+    # Not "nnan" or "ninf": a sampler has to see a step that went wrong.
+    "fastmath": {"contract", "reassoc", "nsz", "arcp"},
+    "no_cfunc_wrapper": True,
+}
+
+
+@cache
+def _cache_folder(subpackage: str) -> str:
+    """A folder named for every kernel that the subpackage can call.
+
+    numba watches only a function's own file, and would keep callers of an edited kernel.
+    """
+    digest = hashlib.sha256()
+    for name in sorted({"runtime", "kinetics", subpackage}):
+        for path in sorted((_PACKAGE / name).rglob("*.py")):
+            if b"runtime.compiled" in (source := path.read_bytes()):
+                digest.update(source)
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("regulab")
+    return str(Path(root, "kernels", f"{subpackage}-{digest.hexdigest()[:16]}"))
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, keep the result on disk, and release the GIL while running."""
+    config: Any = numba.config
+    previous, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(function.__module__.split(".")[1])
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    finally:
+        config.CACHE_DIR = previous
+
+
+def inlined(function: Function) -> Function:
+    """A few operations on numbers, merged into the calling kernel so that its loops vectorise."""
+    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
