@@ -1,5 +1,12 @@
 from . import data as data
+from . import kinetics as kinetics
+from . import simulation as simulation
 from .data import Expression as Expression
 from .runtime import Cancelled as Cancelled
 from .runtime import InputError as InputError
 from .runtime import RegulabError as RegulabError
+from .simulation import Factor as Factor
+from .simulation import Scenario as Scenario
+from .simulation import load_scenario as load_scenario
+from .simulation import simulate as simulate
+from .simulation import true_profiles as true_profiles

@@ -20,6 +20,8 @@ _OPTIONS = {
     "fastmath": {"contract", "reassoc", "nsz", "arcp"},
     "no_cfunc_wrapper": True,
 }
+_INTERNAL = _OPTIONS | {"no_cpython_wrapper": True}
+INLINED = _INTERNAL | {"forceinline": True}
 
 
 @cache
@@ -47,6 +49,11 @@ def kernel(function: Function) -> Function:
         config.CACHE_DIR = previous
 
 
+def part(function: Function) -> Function:
+    """A piece of a kernel. Python cannot call it, which saves much of the time to compile it."""
+    return cast(Function, numba.njit(**_INTERNAL)(function))
+
+
 def inlined(function: Function) -> Function:
     """A few operations on numbers, merged into the calling kernel so that its loops vectorise."""
-    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**INLINED)(function))

@@ -1,0 +1,68 @@
+"""The model's equations on arrays.
+
+Time runs along the last axis. Rates and starting levels have the shape of the other axes, or
+broadcast to it. Inputs are taken as straight between the times given, and the solution is then
+exact, so a finer grid only describes the input better.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regulab.data import FloatArray
+from regulab.kinetics.step import step_shares
+from regulab.runtime import InputError
+
+
+def relax(times: ArrayLike, target: ArrayLike, initial: ArrayLike, decay: ArrayLike) -> FloatArray:
+    """Solve dx/dt = decay (target(t) - x) from x = initial."""
+    steps, decay = np.diff(np.asarray(times, float)), np.asarray(decay, float)
+    if not (np.all(steps > 0) and np.all(decay > 0)):
+        raise InputError("Times must increase and decay rates must be above zero.")
+    lengths, kinds = np.unique(steps.round(12), return_inverse=True)
+    shares = step_shares.py_func(np.multiply.outer(lengths, decay))  # type: ignore[attr-defined]
+    kept, early, late = shares
+    target = np.moveaxis(np.asarray(target, float), -1, 0)
+    shape = np.broadcast_shapes(target.shape[1:], np.shape(initial), decay.shape)
+    level = np.empty((len(steps) + 1, *shape))
+    level[0] = initial
+    for n, kind in enumerate(kinds):
+        level[n + 1] = kept[kind] * level[n] + early[kind] * target[n] + late[kind] * target[n + 1]
+    return np.moveaxis(level, 0, -1)
+
+
+def translate(times: ArrayLike, mrna: ArrayLike, decay: ArrayLike) -> FloatArray:
+    """TF protein p from its mRNA f: dp/dt = f - decay p, starting in balance at f(0) / decay.
+
+    `decay` is the paper's delta.
+    """
+    balance = np.asarray(mrna, float) / np.asarray(decay, float)[..., None]
+    return relax(times, balance, balance[..., 0], decay)
+
+
+def response(log_protein: ArrayLike, weights: ArrayLike, bias: ArrayLike) -> FloatArray:
+    """How far a gene is switched on: G = 1 / (1 + exp(-bias - sum of weight x log protein)).
+
+    Args:
+        log_protein: (TFs, times).
+        weights: (TFs,) or (genes, TFs), the paper's w. Zero means no link.
+        bias: a number or (genes,), the paper's w_0.
+    """
+    drive = np.asarray(weights, float) @ np.asarray(log_protein, float)
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-drive - np.asarray(bias, float)[..., None]))
+
+
+def transcribe(
+    times: ArrayLike,
+    response: ArrayLike,
+    initial: ArrayLike,
+    basal: ArrayLike,
+    sensitivity: ArrayLike,
+    decay: ArrayLike,
+) -> FloatArray:
+    """Target mRNA m from its response G: dm/dt = basal + sensitivity G - decay m.
+
+    The paper writes a, b, s and d for `initial`, `basal`, `sensitivity` and `decay`.
+    """
+    b, s, d = (np.asarray(rate, float)[..., None] for rate in (basal, sensitivity, decay))
+    return relax(times, (b + s * np.asarray(response, float)) / d, initial, decay)

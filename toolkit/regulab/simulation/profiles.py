@@ -1,0 +1,77 @@
+"""The true mRNA and protein of each simulated TF."""
+
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from regulab.data import FloatArray
+from regulab.kinetics import translate
+from regulab.simulation.scenario import SPAN, Factor, Scenario
+from regulab.simulation.scenario_files import ScenarioSource, load_scenario
+
+TIMES = np.linspace(0, SPAN, 181)
+"""The grid on which simulations are solved."""
+
+
+def _smoother() -> FloatArray:
+    """Maps a shape's eight values to the Gaussian-process mean through them, at TIMES."""
+    knots = np.linspace(0, SPAN, 8)
+
+    def covariance(times: FloatArray) -> FloatArray:
+        return 1 + np.exp(-0.5 * (np.subtract.outer(knots, times) / (SPAN / 7)) ** 2)
+
+    return np.linalg.solve(covariance(knots), covariance(TIMES))
+
+
+_SMOOTHER = _smoother()
+
+
+def _shape(factor: Factor, first: Factor, condition: int, overlap: float) -> FloatArray:
+    own, copied = (
+        np.array(each.shapes[condition if condition < len(each.shapes) else 0])
+        for each in (factor, first)
+    )
+    if factor.apart is None:
+        return own
+    far_end = copied if overlap > 0.5 else np.array(factor.apart)
+    return own + abs(2 * overlap - 1) * (far_end - own)
+
+
+@lru_cache(maxsize=8)
+def tf_curves(
+    factors: tuple[Factor, ...], overlaps: tuple[float, ...]
+) -> tuple[FloatArray, FloatArray]:
+    """mRNA and protein, each (conditions, factors, TIMES)."""
+    shapes = [
+        [_shape(factor, factors[0], condition, overlap) for factor in factors]
+        for condition, overlap in enumerate(overlaps)
+    ]
+    mrna = np.logaddexp(0, np.array(shapes) @ _SMOOTHER)
+    return mrna, translate(TIMES, mrna, [factor.decay for factor in factors])
+
+
+def true_profiles(scenario: ScenarioSource = "paper") -> pd.DataFrame:
+    """A table of tf, condition, time, mrna, protein and hidden.
+
+    Expression data cannot reveal a protein's units, so each TF's protein has mean 1, as in a fit.
+    """
+    scenario = load_scenario(scenario)
+    mrna, protein = tf_curves(scenario.factors, scenario.overlaps)
+    condition, factor, time = np.indices(mrna.shape).reshape(3, -1)
+    return pd.DataFrame(
+        {
+            "tf": np.array([each.name for each in scenario.factors], object)[factor],
+            "condition": np.array(scenario.conditions, object)[condition],
+            "time": TIMES[time],
+            "mrna": mrna.flatten(),
+            "protein": (protein / protein.mean(axis=(0, 2), keepdims=True)).ravel(),
+            "hidden": np.array([each.hidden for each in scenario.factors])[factor],
+        }
+    )
+
+
+def overlap_correlations(scenario: Scenario) -> tuple[float, ...]:
+    """In each condition, the correlation over time of the first two TFs' proteins."""
+    _, protein = tf_curves(scenario.factors, scenario.overlaps)
+    return tuple(float(np.corrcoef(curves[0], curves[:2][-1])[0, 1]) for curves in protein)

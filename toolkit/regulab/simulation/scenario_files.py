@@ -1,0 +1,54 @@
+"""Read scenarios from TOML files."""
+
+import tomllib
+from dataclasses import MISSING, fields
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from regulab.runtime import InputError
+from regulab.runtime.shipped import shipped_folder
+from regulab.simulation.scenario import FORMAT, Factor, Scenario
+
+ScenarioSource = Scenario | str | PathLike[str]
+
+
+def scenario_names() -> list[str]:
+    """The scenarios that come with regulab."""
+    return sorted(path.stem for path in shipped_folder("synthetic").glob("*.toml"))
+
+
+def load_scenario(source: ScenarioSource = "paper") -> Scenario:
+    """A scenario by name or from a file. Settings that a file leaves out are the paper's."""
+    if isinstance(source, Scenario):
+        return source
+    names = scenario_names()
+    path = shipped_folder("synthetic") / f"{source}.toml" if source in names else Path(source)
+    if not path.is_file():
+        raise InputError(f"There is no scenario {str(source)!r}. Give a file or one of {names}.")
+    try:
+        settings = _lower_keys(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        if (version := settings.pop("format", FORMAT)) != FORMAT:
+            raise InputError(f"this release reads format {FORMAT}, not {version!r}.")
+        if isinstance(factors := settings.get("factors"), list):
+            settings["factors"] = [_build(Factor, _lower_keys(factor)) for factor in factors]
+        return _build(Scenario, {"name": path.stem, "description": ""} | settings)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: save this file as UTF-8 text.") from error
+    except (tomllib.TOMLDecodeError, InputError) as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _lower_keys(table: Any) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise InputError("write each factor as a [[factors]] table.")
+    return {key.lower(): value for key, value in table.items()}
+
+
+def _build(kind: type, settings: dict[str, Any]) -> Any:
+    defaults = {field.name: field.default for field in fields(kind)}
+    if unknown := [key for key in settings if key not in defaults]:
+        raise InputError(f"{unknown[0]!r} is not a setting. Use {', '.join(defaults)}.")
+    if absent := [key for key, value in (defaults | settings).items() if value is MISSING]:
+        raise InputError(f"a factor lacks {absent[0]!r}.")
+    return kind(**settings)
