@@ -1,7 +1,16 @@
 from . import data as data
+from . import evaluation as evaluation
 from . import kinetics as kinetics
 from . import simulation as simulation
 from .data import Expression as Expression
+from .evaluation import Roc as Roc
+from .evaluation import brier_score as brier_score
+from .evaluation import calibration as calibration
+from .evaluation import compare as compare
+from .evaluation import confusion as confusion
+from .evaluation import enrichment as enrichment
+from .evaluation import precision_recall as precision_recall
+from .evaluation import roc as roc
 from .runtime import Cancelled as Cancelled
 from .runtime import InputError as InputError
 from .runtime import RegulabError as RegulabError

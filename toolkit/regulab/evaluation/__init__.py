@@ -1,0 +1,5 @@
+"""Judge any method's links against the truth, and simple methods to compare it with."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,13 @@
+from .bootstrap import Comparison as Comparison
+from .bootstrap import compare as compare
+from .decisions import Confusion as Confusion
+from .decisions import confusion as confusion
+from .probabilities import Calibration as Calibration
+from .probabilities import brier_score as brier_score
+from .probabilities import calibration as calibration
+from .ranking import PrecisionRecall as PrecisionRecall
+from .ranking import Roc as Roc
+from .ranking import precision_recall as precision_recall
+from .ranking import roc as roc
+from .top_ranked import Enrichment as Enrichment
+from .top_ranked import enrichment as enrichment

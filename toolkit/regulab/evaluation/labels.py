@@ -1,0 +1,134 @@
+"""Put the right answer beside each prediction. Every measure starts from here."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from regulab.data import FloatArray, read_links
+from regulab.runtime import InputError
+
+POOLED = "pooled"
+NO_TFS = "none"
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """The predictions that can be judged, as parallel arrays.
+
+    Attributes:
+        gene: each prediction's row in `truth`.
+        group: its position in `groups`, which are TFs, pairs or patterns.
+        score: higher means more confident.
+        correct: whether the gene has a true link from every TF that the prediction names.
+        exact: whether those are also the gene's only true links.
+        unscored: how many predictions were left out because their score is NaN.
+        notes: sentences on everything that was left out.
+    """
+
+    gene: NDArray[np.intp]
+    group: NDArray[np.intp]
+    groups: tuple[str, ...]
+    score: FloatArray
+    correct: NDArray[np.bool_]
+    exact: NDArray[np.bool_]
+    truth: pd.DataFrame
+    unscored: int
+    notes: tuple[str, ...]
+
+    def by_group(self) -> dict[str, tuple[FloatArray, NDArray[np.bool_]]]:
+        """(score, correct) for each TF, then for all of them pooled."""
+        masks = {name: self.group == index for index, name in enumerate(self.groups)}
+        parts = {name: (self.score[mask], self.correct[mask]) for name, mask in masks.items()}
+        return parts | {POOLED: (self.score, self.correct)}
+
+
+def label(links: Any, truth: Any, column: str = "score", group: str = "tf") -> Labelled:
+    """Look up each row of `links` (a table, or a result that has one) in `truth`."""
+    table = predictions(links, ["gene", group, column])
+    truth = read_links(truth)
+    gene_codes, genes = pd.factorize(table["gene"], use_na_sentinel=False)
+    group_codes, groups = pd.factorize(table[group], use_na_sentinel=False)
+    if np.bincount(gene_codes * len(groups) + group_codes).max(initial=0) > 1:
+        twice = table[table.duplicated(["gene", group])].iloc[0]
+        raise InputError(f"{twice[group]} -> {twice['gene']} is scored more than once.")
+    try:
+        score = table[column].to_numpy(float, na_value=np.nan)
+    except (TypeError, ValueError):
+        raise InputError(f"The column {column!r} must hold numbers.") from None
+
+    gene_rows = _positions(genes, truth.index)
+    members = {str(name): _members(str(name), truth.columns) for name in groups}
+    judged = {name: tfs for name, tfs in members.items() if tfs is not None}
+    gene = gene_rows[gene_codes]
+    place = pd.Index(list(judged)).get_indexer(list(members))[group_codes]
+    covered = (gene >= 0) & (place >= 0)
+    if not covered.any():
+        raise InputError(
+            f"No prediction can be looked up in the truth. The predictions name "
+            f"{_some(genes)} and {_some(groups)}; the truth names {_some(truth.index)} "
+            f"and {_some(truth.columns)}."
+        )
+    keep = covered & ~np.isnan(score)
+    if not keep.any():
+        raise InputError(f"Every {column} is missing.")
+
+    notes = []
+    if unscored := int(covered.sum() - keep.sum()):
+        notes.append(f"Left out {unscored} of {covered.sum()} predictions with no {column}.")
+    if absent := int((gene_rows < 0).sum()):
+        notes.append(f"Left out {absent} of {len(genes)} genes that the truth does not list.")
+    if unknown := [name for name in members if name not in judged]:
+        notes.append(f"Left out {_some(unknown)}, on which the truth is silent.")
+
+    linked = truth.to_numpy(bool)[gene[keep]]
+    named = np.array(list(judged.values()))[place[keep]]
+    return Labelled(
+        gene=gene[keep],
+        group=place[keep],
+        groups=tuple(judged),
+        score=score[keep],
+        correct=(linked >= named).all(axis=1),
+        exact=(linked == named).all(axis=1),
+        truth=truth,
+        unscored=unscored,
+        notes=tuple(notes),
+    )
+
+
+def predictions(source: Any, columns: list[str]) -> pd.DataFrame:
+    """The table itself, or the one that a method's result holds, checked for `columns`."""
+    if not isinstance(source, pd.DataFrame):
+        source = getattr(source, "best_patterns" if "pattern" in columns else "links", None)
+    if not isinstance(source, pd.DataFrame):
+        raise InputError(f"Give the predictions as a table with the columns {', '.join(columns)}.")
+    if absent := [name for name in columns if name not in source.columns]:
+        raise InputError(
+            f"The predictions have no column {absent[0]!r}; they have {_some(source.columns)}."
+        )
+    return source
+
+
+def _positions(names: Any, among: pd.Index) -> NDArray[np.intp]:
+    """Where each name is, in any letter case unless it is there as spelled; -1 if nowhere."""
+    found = among.get_indexer(names)
+    if (found < 0).any():
+        folded = {str(name).casefold(): position for position, name in enumerate(among)}
+        for index in np.flatnonzero(found < 0):
+            found[index] = folded.get(str(names[index]).casefold(), -1)
+    return found
+
+
+def _members(name: str, tfs: pd.Index) -> NDArray[np.bool_] | None:
+    """The TFs in "ANT", "ANT+BEE" or "none" as a mask, or None if one is unknown."""
+    for parts in ([name], [] if name == NO_TFS else name.split("+")):
+        columns = _positions(parts, tfs)
+        if (columns >= 0).all():
+            return np.isin(np.arange(len(tfs)), columns)
+    return None
+
+
+def _some(names: Any) -> str:
+    return ", ".join(map(str, names[:5])) + (", ..." if len(names) > 5 else "")
