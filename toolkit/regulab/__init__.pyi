@@ -4,6 +4,7 @@ from . import kinetics as kinetics
 from . import simulation as simulation
 from .data import Expression as Expression
 from .evaluation import Roc as Roc
+from .evaluation import baselines as baselines
 from .evaluation import brier_score as brier_score
 from .evaluation import calibration as calibration
 from .evaluation import compare as compare

@@ -1,3 +1,4 @@
+from . import baselines as baselines
 from .bootstrap import Comparison as Comparison
 from .bootstrap import compare as compare
 from .decisions import Confusion as Confusion
