@@ -3,6 +3,8 @@ from . import evaluation as evaluation
 from . import kinetics as kinetics
 from . import simulation as simulation
 from .data import Expression as Expression
+from .data import read_expression as read_expression
+from .data import read_links as read_links
 from .evaluation import Roc as Roc
 from .evaluation import baselines as baselines
 from .evaluation import brier_score as brier_score

@@ -1,5 +1,21 @@
 """The tables that every method takes, and the readers that make them from files."""
 
+from regulab.data.counts import normalise_counts
 from regulab.data.expression import Expression, FloatArray
+from regulab.data.expression_reader import read_expression
+from regulab.data.link_reader import read_links
+from regulab.data.matching import match_links
+from regulab.data.scales import as_levels, as_log
+from regulab.data.sources import Source
 
-__all__ = ["Expression", "FloatArray"]
+__all__ = [
+    "Expression",
+    "FloatArray",
+    "Source",
+    "as_levels",
+    "as_log",
+    "match_links",
+    "normalise_counts",
+    "read_expression",
+    "read_links",
+]

@@ -1,5 +1,6 @@
 """Expression measurements: a row per gene, a column per sample."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,9 +10,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from regulab.data.phrases import counted, some
 from regulab.runtime import InputError
 
 FloatArray = NDArray[np.floating[Any]]
+
+_VERSION = re.compile(r"(?:(?<=\d{6})|(?<=^at\dg\d{5}))\.\d+$")
+
+
+def _loosely(name: str) -> str:
+    """A name without its letter case, or the version of an accession (ENSG00000141510.18)."""
+    return _VERSION.sub("", name.casefold())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,6 +36,7 @@ class Expression:
         aliases: other names that genes answer to, as {alias: gene}.
         notes: sentences on what was done to the data while reading it.
         simulated: whether a model made these numbers. Plots and reports then say so.
+        left_out: the genes that were dropped while reading, as {gene: reason}.
     """
 
     genes: tuple[str, ...]
@@ -37,6 +47,7 @@ class Expression:
     aliases: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     simulated: bool = False
+    left_out: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         shape = (len(self.genes), len(self.samples))
@@ -67,22 +78,55 @@ class Expression:
     def _row_by_name(self) -> dict[str, int]:
         exact = {gene: row for row, gene in enumerate(self.genes)}
         named = {alias: exact[gene] for alias, gene in self.aliases.items() if gene in exact}
-        named |= exact
-        return {name.casefold(): row for name, row in named.items()} | named
+        return named | exact
+
+    @cached_property
+    def _row_by_loose_name(self) -> dict[str, int | None]:
+        rows: dict[str, int | None] = {}
+        for name, row in self._row_by_name.items():
+            key = _loosely(name)
+            # The fly's dl and Dl are different genes, so DL is neither.
+            rows[key] = row if rows.get(key, row) == row else None
+        return rows
 
     def find(self, gene: str) -> int | None:
         """The row of a gene given by name or alias in any letter case, or None."""
-        return self._row_by_name.get(gene, self._row_by_name.get(gene.casefold()))
+        if gene in self._row_by_name or gene in self.left_out:
+            return self._row_by_name.get(gene)
+        return self._row_by_loose_name.get(_loosely(gene))
 
     def row(self, gene: str) -> int:
         """As `find`, for a gene that has to be there."""
         if (row := self.find(gene)) is None:
-            raise InputError(f"There is no gene {gene!r} in the expression data.")
+            if reason := self.left_out.get(self.aliases.get(gene, gene)):
+                raise InputError(f"{gene!r} was left out of the expression data: {reason}.")
+            raise InputError(
+                f"There is no gene {gene!r} in the expression data, whose genes are named like "
+                f"{some(self.genes, 3)}. Use its name there, or give an identifier map."
+            )
         return row
+
+    def leave_out(self, unwanted: NDArray[np.bool_], reason: str) -> "Expression":
+        """Without the genes of a mask, and with a record of why."""
+        names = [self.genes[row] for row in np.flatnonzero(unwanted)]
+        if not names:
+            return self
+        if len(names) == len(self.genes):
+            raise InputError(f"Every gene would be left out: {reason}.")
+        return replace(
+            self._take(np.flatnonzero(~unwanted).tolist()),
+            notes=(
+                *self.notes,
+                f"Left out {counted(len(names), 'gene')} ({some(names)}): {reason}.",
+            ),
+            left_out={**self.left_out, **dict.fromkeys(names, reason)},
+        )
 
     def select_genes(self, genes: Iterable[str]) -> "Expression":
         """Only these genes, in this order."""
-        rows = [self.row(gene) for gene in genes]
+        return self._take([self.row(gene) for gene in genes])
+
+    def _take(self, rows: list[int]) -> "Expression":
         return replace(
             self,
             genes=tuple(self.genes[row] for row in rows),

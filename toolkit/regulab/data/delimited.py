@@ -1,0 +1,180 @@
+"""Text with commas, tabs or other separators, split into a table."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from regulab.data.headings import GENE_ROLES, VALUE_ROLES, role
+from regulab.data.limits import MAX_GENES, MAX_VALUES, refuse_above
+from regulab.data.numbers import MISSING, find_decimal_mark
+from regulab.data.table import Table, cell_text
+from regulab.runtime import InputError
+
+Rows = Sequence[Sequence[str]]
+
+HEAD_ROWS = 300
+_HEAD_CHARACTERS = 300_000
+_SEPARATORS = ("\t", ";", ",", "|", " ")
+_COMMENT = re.compile(r'"?(#|!|//|```|sep=.$)')
+
+
+def filled_width(row: Sequence[str]) -> int:
+    """The position after a row's last cell that is not empty."""
+    return next((at for at in range(len(row), 0, -1) if row[at - 1]), 0)
+
+
+def find_header(rows: Rows, source: str) -> tuple[int, tuple[str, ...]]:
+    """Which of a table's first rows holds the headings, and those headings, one per column."""
+    content = [
+        at
+        for at, row in enumerate(rows)
+        if any(row) and (not _COMMENT.match(row[0]) or (role(row[0]) and len(row) > 1))
+    ]
+    if not content:
+        raise InputError(f"{source} is empty.")
+    widths = sorted(filled_width(rows[at]) for at in content[len(content) // 3 :])
+    width = widths[len(widths) // 2]
+    full = [at for at in content[:50] if filled_width(rows[at]) >= max(width - 1, min(width, 2))]
+    familiar = {at: {role(cell) for cell in rows[at][:20]} - {None} for at in full}
+    named = [at for at in full if familiar[at] & {*GENE_ROLES, "sample"} or len(familiar[at]) > 1]
+    unbroken = [at for at in full if sum(map(bool, rows[at])) >= filled_width(rows[at]) - 1]
+    start = max(named, key=lambda at: len(familiar[at]), default=(unbroken or full or content)[0])
+    header = list(rows[start][: filled_width(rows[start])])
+    # R writes no heading above its row names.
+    if len(header) == width - 1 and len(rows[start]) < width and header[0]:
+        below = [row[:2] for row in rows[start + 1 :] if len(row) > 1]
+        if role(header[0]) not in GENE_ROLES or all(row[0].isdigit() for row in below):
+            header.insert(0, "")
+    return start, (*header, *[""] * (width - len(header)))
+
+
+def _split(lines: Sequence[str], separator: str) -> list[list[str]]:
+    rows = (
+        next(csv.reader([line], delimiter=separator, skipinitialspace=True), []) for line in lines
+    )
+    return [[cell_text(cell) for cell in row] for row in rows]
+
+
+def _find_separator(lines: Sequence[str]) -> str:
+    """The separator that cuts most lines into the same number of cells."""
+    lines = [line for line in lines if line.strip() and not _COMMENT.match(line)]
+
+    def agreement(separator: str) -> float:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        widths = Counter(len(row) for row in rows)
+        return max((count for width, count in widths.items() if width > 1), default=0) / len(lines)
+
+    shares = {separator: agreement(separator) for separator in _SEPARATORS} if lines else {}
+    for enough in (0.9, 0.5):
+        for separator, share in shares.items():
+            if share > enough and (separator != " " or max(list(shares.values())[:-1]) <= 0.5):
+                return separator
+    return max(_SEPARATORS[:3], key=lambda separator: shares.get(separator, 0))
+
+
+def _head(text: str) -> list[str]:
+    """The first lines: enough to get past any preamble, and few if they are very long."""
+    lines: list[str] = []
+    characters = content = 0
+    for match in islice(re.finditer(r"[^\n]*\n", text), 20 * HEAD_ROWS):
+        lines.append(match[0].rstrip("\n "))
+        if not _COMMENT.match(match[0]):
+            content, characters = content + 1, characters + len(match[0])
+        if content >= HEAD_ROWS or (characters > _HEAD_CHARACTERS and content > 10):
+            break
+    return lines
+
+
+def split_text(text: str, source: str, decimal: str | None = None) -> Table:
+    """Find the separator, the header and the decimal mark, and read the cells."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    lines = _head(text)
+    try:
+        separator = _find_separator(lines)
+        rows = _split(lines, separator)
+    except csv.Error as error:
+        raise InputError(f"{source} does not read as a table: {error}.") from error
+    start, header = find_header(rows, source)
+    refuse_above(MAX_GENES, len(header), "columns", source)
+    refuse_above(8 * MAX_VALUES, len(header) * text.count("\n"), "cells", source)
+
+    two_ways = None
+    if decimal is None:
+        body = (cell for row in rows[start + 1 :] for cell in row[1:])
+        decimal, two_ways = find_decimal_mark(islice(body, 20_000), separator)
+    preamble = tuple(map(tuple, rows[:start]))
+    table = Table(source, header, pd.DataFrame(), preamble, decimal, two_ways)
+    width = max(len(header), *map(len, rows[start:]))
+    cells = _read_cells(text, table, separator, width)
+    _check_row_lengths(text, cells, table, separator)
+    cells = cells.iloc[:, : len(header)]
+    return replace(table, cells=cells[~_is_comment(cells)])
+
+
+def _is_comment(cells: pd.DataFrame) -> np.ndarray:
+    remarks = [cell for cell in cells[0].dropna().unique() if _COMMENT.match(cell)]
+    marked = cells[0].isin(remarks).to_numpy(copy=True)
+    if cells.shape[1] > 1:  # a row that is filled to its end is a gene with an odd name
+        marked &= cells.iloc[:, -1].isna().to_numpy()
+    return marked
+
+
+def _read_cells(text: str, table: Table, separator: str, width: int) -> pd.DataFrame:
+    # Names stay text: 0012 and 2310009E13 are genes, not numbers.
+    labels = {0} | {
+        at for at, found in enumerate(table.roles) if found not in (None, "sd", *VALUE_ROLES)
+    }
+    first_line = len(table.preamble) + 2
+    body = text.split("\n", first_line - 1)[-1]
+    try:
+        cells = pd.read_csv(
+            io.BytesIO(body.encode()),
+            sep=separator,
+            names=range(width + 1),
+            index_col=False,
+            dtype=dict.fromkeys(labels, object),
+            decimal=table.decimal if table.decimal != separator else "\0",
+            na_values={at: [""] if at in labels else MISSING for at in range(width + 1)},
+            keep_default_na=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            low_memory=False,
+        ) if body.strip() else pd.DataFrame(columns=range(width + 1))  # fmt: skip
+    except pd.errors.ParserError as error:
+        found = re.search(r"(line|row) (\d+)", str(error))
+        line = f", line {first_line + int(found[2]) - (found[1] == 'line')}" if found else ""
+        fault = "a quotation mark is never closed" if "EOF" in str(error) else "too many cells"
+        raise InputError(f"{table.source}{line}: {fault}. Correct that row.") from error
+    cells.index += first_line
+    return cells
+
+
+def _check_row_lengths(text: str, cells: pd.DataFrame, table: Table, separator: str) -> None:
+    """A row with a cell too many or too few would put its numbers under the wrong headings."""
+    width = len(table.header)
+    is_row = cells.iloc[:, 1:].notna().any(axis=1) & ~cells[0].str.match("#|!", na=False)
+    long = cells.index[is_row & cells.iloc[:, width:].notna().any(axis=1)]
+    if len(long):
+        raise InputError(
+            f"{table.source}, line {long[0]}: more cells than the {width} headings. Look for a "
+            f"stray {separator!r}, a decimal comma without quotes, or a missing heading."
+        )
+    if table.roles[-1] == "annotation":
+        width -= 1
+    suspects = cells.index[is_row & cells[width - 1].isna()] if width > 1 else []
+    lines = text.split("\n") if len(suspects) else []
+    if len(lines) - 1 != len(cells) + len(table.preamble) + 1:
+        return  # some cell spans lines, so rows and lines do not pair up
+    for line in suspects:
+        if lines[line - 1].count(separator) < width - 1:
+            raise InputError(
+                f"{table.source}, line {line}: fewer cells than the {width} headings. If the "
+                "file is complete, write NA where a value is missing."
+            )

@@ -1,0 +1,157 @@
+"""Open a file, a workbook or a DataFrame as a table."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from regulab.data.delimited import HEAD_ROWS, find_header, split_text
+from regulab.data.limits import MAX_BYTES, refuse_above
+from regulab.data.numbers import find_decimal_mark
+from regulab.data.phrases import some
+from regulab.data.table import Table, cell_text
+from regulab.runtime import InputError
+
+Source = str | os.PathLike[str] | pd.DataFrame
+Value = TypeVar("Value")
+
+_UNPACKERS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh9": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def unpack(data: bytes, source: str) -> bytes:
+    """The content of a gzip, bzip2 or xz file; any other file as it is."""
+    for signature, unpacker in _UNPACKERS.items():
+        if data.startswith(signature):
+            try:
+                data = unpacker(io.BytesIO(data)).read(MAX_BYTES + 1)
+            except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+                raise InputError(f"{source} is damaged or cut short. Fetch it again.") from error
+    refuse_above(MAX_BYTES, len(data), "bytes", source)
+    return data
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's unpacked content, within the size limit."""
+    try:
+        refuse_above(MAX_BYTES, path.stat().st_size, "bytes", path.name)
+        with path.open("rb") as file:
+            return unpack(file.read(MAX_BYTES + 1), path.name)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def text_table(data: bytes, source: str, decimal: str | None = None) -> Table:
+    """The table in the bytes of a text file."""
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise InputError(f"{source} is not a text table. Save it as CSV (UTF-8) or as .xlsx.")
+    return split_text(text, source, decimal)
+
+
+def frame_table(frame: pd.DataFrame, source: str = "the table") -> Table:
+    """A DataFrame, with its index as a first column unless that only numbers the rows."""
+    index = frame.index
+    numbered = index.names == [None] and index.dtype.kind in "iu"
+    labels = (
+        pd.DataFrame(index=index)
+        if numbered
+        else index.to_frame(name=range(index.nlevels) if index.nlevels > 1 else 0)
+    )
+    levels = [
+        (*[""] * labels.shape[1], *map(cell_text, frame.columns.get_level_values(level)))
+        for level in range(frame.columns.nlevels)
+    ]
+    if len(levels) > 1:  # the levels' names head their rows, as in a saved file
+        named = zip(frame.columns.names, levels, strict=True)
+        levels = [(cell_text(name), *level[1:]) if not numbered else level for name, level in named]
+    elif not numbered:
+        levels = [(*map(cell_text, index.names), *levels[0][index.nlevels :])]
+    cells = pd.concat([part.reset_index(drop=True) for part in (labels, frame)], axis=1)
+    cells = cells.set_axis(range(cells.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
+    if cells.empty:
+        raise InputError(f"There is nothing in {source}.")
+    return Table(source, levels[-1], cells, tuple(levels[:-1]), row_word="row")
+
+
+def _sheet_table(rows: list[list[Any]], source: str, decimal: str | None) -> Table:
+    start, header = find_header([list(map(cell_text, row)) for row in rows[:HEAD_ROWS]], source)
+    preamble = tuple(tuple(map(cell_text, row)) for row in rows[:start])
+    body = rows[start + 1 :]
+    cells = pd.DataFrame(body, range(start + 2, len(rows) + 1), range(len(rows[0])))
+    typed = (cell for row in body[:HEAD_ROWS] for cell in row[1:] if isinstance(cell, str))
+    decimal, two_ways = (decimal, None) if decimal else find_decimal_mark(typed, ";")
+    return Table(source, header, cells.iloc[:, : len(header)], preamble, decimal, two_ways, "row")
+
+
+def _read_workbook(
+    data: bytes,
+    source: str,
+    interpret: Callable[[Table], Value],
+    sheet: str | None,
+    decimal: str | None,
+) -> Value:
+    """Interpret the named sheet, or else the only sheet that can be interpreted."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    results, errors = {}, []
+    try:
+        if data.startswith(_ZIP):
+            parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+            refuse_above(MAX_BYTES, sum(part.file_size for part in parts), "bytes", source)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if sheet is not None and sheet not in book.sheet_names:
+            raise InputError(f"{source} has no sheet {sheet!r}, only {some(book.sheet_names, 9)}.")
+        for name in book.sheet_names if sheet is None else [sheet]:
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            try:
+                results[name] = interpret(_sheet_table(rows, f"{source}, sheet {name}", decimal))
+            except InputError as error:
+                errors.append((len(rows), error))
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{source} does not open as a workbook. If it is an archive, unpack it first."
+        ) from error
+    if len(results) > 1:
+        raise InputError(
+            f"{source} has several sheets that could be meant: {some(results, 9)}. "
+            "Name one with the sheet option."
+        )
+    if not results:
+        raise max(errors, key=lambda failure: failure[0])[1]
+    return next(iter(results.values()))
+
+
+def read_table(
+    source: Source,
+    interpret: Callable[[Table], Value],
+    *,
+    sheet: str | None = None,
+    decimal: str | None = None,
+) -> Value:
+    """Open `source` and pass its table to `interpret`, which raises InputError if it is unfit."""
+    if decimal not in (None, ".", ","):
+        raise InputError(f"The decimal mark is '.' or ',', not {decimal!r}.")
+    if isinstance(source, pd.DataFrame):
+        return interpret(frame_table(source))
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"Expected a file's path or a DataFrame, not a {type(source).__name__}.")
+    path = Path(source).expanduser()
+    data = read_bytes(path)
+    if data.startswith((_ZIP, _OLD_EXCEL)):
+        return _read_workbook(data, path.name, interpret, sheet, decimal)
+    return interpret(text_table(data, path.name, decimal))

@@ -1,0 +1,129 @@
+"""A table of cells that remembers where each came from, so that errors can name the place."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from regulab.data.expression import FloatArray
+from regulab.data.headings import role
+from regulab.data.numbers import parse_number
+from regulab.runtime import InputError
+
+Labels = NDArray[np.object_]
+
+FORMULA_START = r"'*[=+\-@\t\r]"
+"""Text that a spreadsheet would run. We write it after an apostrophe, and read it without."""
+_GUARD = re.compile(f"^'(?={FORMULA_START})")
+_INVISIBLE = re.compile("[\u200b-\u200d\u2060\ufeff]")
+
+
+def cell_text(cell: Any) -> str:
+    """A cell of any type as the text that its author sees."""
+    if isinstance(cell, str):
+        if not cell.isascii():
+            cell = _INVISIBLE.sub("", unicodedata.normalize("NFC", cell))
+        return _GUARD.sub("", cell.strip())
+    if cell is None or pd.isna(cell) is True:
+        return ""
+    if isinstance(cell, datetime.timedelta):
+        return f"{cell.total_seconds() / 3600:.15g} h"
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Headings and the cells beneath them.
+
+    Attributes:
+        source: the file's name, for messages.
+        header: a heading per column, "" where there is none.
+        cells: columns numbered from 0, each of numbers or of anything. The index is the line.
+        preamble: the rows above the header: titles, comments, upper headings.
+        decimal: the decimal mark of numbers that are still text.
+        two_ways: a cell such as "1,234", if the file does not show which decimal mark it uses.
+    """
+
+    source: str
+    header: tuple[str, ...]
+    cells: pd.DataFrame
+    preamble: tuple[tuple[str, ...], ...] = ()
+    decimal: str = "."
+    two_ways: str | None = None
+    row_word: str = "line"
+
+    @cached_property
+    def roles(self) -> tuple[str | None, ...]:
+        """What each heading says its column holds."""
+        return tuple(map(role, self.header))
+
+    def columns(self, *roles: str) -> list[int]:
+        """The columns that have these roles, those of the first role first."""
+        return [at for wanted in roles for at, found in enumerate(self.roles) if found == wanted]
+
+    def rows(self, keep: Any) -> "Table":
+        """Only the rows of a mask or slice."""
+        return replace(self, cells=self.cells.iloc[keep])
+
+    def headless(self) -> "Table":
+        """The same table, when what was taken for its header is its first row."""
+        first = pd.DataFrame([self.header], index=[len(self.preamble) + 1])
+        cells = pd.concat([first, self.cells.astype(object)])
+        return replace(self, header=("",) * len(self.header), cells=cells)
+
+    def place(self, row: int, column: int | None = None) -> str:
+        """Where a cell is, in the words of a message."""
+        line = f"{self.source}, {self.row_word} {self.cells.index[row]}"
+        if column is None:
+            return line
+        return f"{line}, column {repr(self.header[column]) if self.header[column] else column + 1}"
+
+    def text(self, column: int) -> Labels:
+        """A column as trimmed text."""
+        codes, distinct = pd.factorize(self.cells[column], use_na_sentinel=False)
+        return np.array([cell_text(cell) for cell in distinct.tolist()], object)[codes]
+
+    def is_numeric(self, column: int) -> bool:
+        """Whether most of what the top of a column holds is numbers."""
+        if self.cells[column].dtype.kind in "fiub":
+            return True
+        parsed = [self._parse(cell) for cell in self.cells[column].iloc[:200].tolist()]
+        return parsed.count(None) <= sum(value is not None and value == value for value in parsed)
+
+    def numbers(self, columns: Sequence[int]) -> FloatArray:
+        """(rows, columns) of floats, NaN where missing. Any other content is an error."""
+        if self.two_ways:
+            raise InputError(
+                f"{self.source}: {self.two_ways!r} could have a decimal mark or a thousands "
+                "separator. Set decimal (--decimal) to '.' or ',' to say which is the decimal mark."
+            )
+        values = np.empty((len(columns), len(self.cells)))
+        for at, column in enumerate(columns):
+            values[at] = self._column_numbers(column)
+        return np.ascontiguousarray(values.T)
+
+    def _parse(self, cell: Any) -> float | None:
+        if isinstance(cell, int | float | np.number | np.bool_):
+            return float(cell)
+        return parse_number(cell_text(cell), self.decimal)
+
+    def _column_numbers(self, column: int) -> FloatArray:
+        cells = self.cells[column]
+        if cells.dtype.kind in "fiub":
+            return cells.to_numpy(float, na_value=np.nan)
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        parsed = [self._parse(cell) for cell in distinct.tolist()]
+        if None in parsed:
+            row = int(np.argmax(codes == parsed.index(None)))
+            raise InputError(
+                f"{self.place(row, column)}: {cell_text(cells.iloc[row])[:40]!r} is not a number "
+                f"(the decimal mark here is {self.decimal!r}). Correct it, or write NA."
+            )
+        return np.array(parsed, float)[codes]
