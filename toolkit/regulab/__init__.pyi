@@ -1,6 +1,8 @@
+from . import apps as apps
 from . import data as data
 from . import evaluation as evaluation
 from . import kinetics as kinetics
+from . import plots as plots
 from . import simulation as simulation
 from .data import Expression as Expression
 from .data import read_expression as read_expression

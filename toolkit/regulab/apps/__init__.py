@@ -1,0 +1,5 @@
+"""Interactive apps for notebooks. Each displays itself as a cell's last line."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

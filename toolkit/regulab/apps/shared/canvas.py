@@ -1,0 +1,154 @@
+"""A matplotlib figure shown in an image widget, quick enough to follow a slider."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import ipywidgets as widgets
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from regulab.plots import style
+
+SHARPNESS = 1.5  # image pixels per screen pixel, for dense displays and zoomed projectors
+_PIXELS_PER_INCH = 100  # which makes matplotlib's 10-point text 14 pixels high
+
+
+class Canvas:
+    """Get axes from `panels`, plot on them, then call `show`.
+
+    Laying out and drawing ticks and labels is most of a plot's cost. The canvas keeps that
+    background for as long as limits and labels stay the same, so fix the limits where you can.
+    """
+
+    def __init__(self, width: int = 840, height: int = 400) -> None:
+        inches = (width / _PIXELS_PER_INCH, height / _PIXELS_PER_INCH)
+        self.figure = Figure(inches, _PIXELS_PER_INCH * SHARPNESS, layout="constrained")
+        self._agg = FigureCanvasAgg(self.figure)
+        self._arrangement: object = None
+        self._background_key: object = None
+        self._background: Any = None
+        self.alt_text = ""
+        self.widget = widgets.Image(
+            value=_png(Image.new("RGB", self._agg.get_width_height(), "white")),
+            layout={"width": f"{width}px", "flex": f"0 1 {width}px"},
+        ).add_class("regulab-canvas")
+
+    def panels(self, rows: int = 1, columns: int = 1, **subplots: Any) -> list[Axes]:
+        """Empty axes, row by row. The same arguments give the same axes again.
+
+        Their scales and hand-set ticks stay. For colour bars, twin axes or axes of strings,
+        start from `blank` instead.
+        """
+        arrangement = (rows, columns, subplots)
+        if arrangement != self._arrangement:
+            for ax in self.blank().subplots(rows, columns, squeeze=False, **subplots).flat:
+                style.dress(ax)
+            self._arrangement = arrangement
+        self.figure.legends.clear()
+        for ax in self.figure.axes:
+            _wipe(ax)
+        return list(self.figure.axes)
+
+    def blank(self) -> Figure:
+        """The figure with nothing on it."""
+        self.figure.clear()
+        self._arrangement = self._background_key = None
+        return self.figure
+
+    def say(self, sentence: str) -> None:
+        """Show a sentence where the plot would be."""
+        self.blank().text(
+            0.5, 0.5, style.plain(sentence), ha="center", va="center", wrap=True, color=style.MUTED
+        )
+        self.show(sentence)
+
+    def show(self, alt_text: str) -> None:
+        """Send the figure to the screen, with a sentence for those who cannot see it."""
+        foreground = [artist for ax in self.figure.axes for artist in _foreground(ax)]
+        foreground += self.figure.legends
+        key = [_background_key(ax) for ax in self.figure.axes]
+        key += [text.get_text() for text in self.figure.texts] + [len(self.figure.legends)]
+        if key == self._background_key:
+            self._agg.restore_region(self._background)
+        else:
+            for artist in foreground:
+                artist.set_animated(True)  # counted in the layout, but not drawn
+            self._agg.draw()
+            self._background = self._agg.copy_from_bbox(self.figure.bbox)
+            self._background_key = key
+        for artist in foreground:
+            self.figure.draw_artist(artist)
+        with self.widget.hold_sync():
+            self.widget.value = _png(Image.frombuffer("RGBA", *self._pixels()).convert("RGB"))
+            # The widget has no `alt`; screen readers take an image's title in its place.
+            self.widget.tooltip = self.alt_text = alt_text
+
+    def _pixels(self) -> tuple[tuple[int, int], Any]:
+        return self._agg.get_width_height(), self._agg.buffer_rgba()
+
+    def dim(self, out_of_date: bool) -> None:
+        """Fade the picture while it shows earlier settings."""
+        (self.widget.add_class if out_of_date else self.widget.remove_class)("regulab-stale")
+
+
+def snapshot(rows: Sequence[Sequence[Canvas]]) -> bytes:
+    """One PNG of several canvases, arranged as on the screen."""
+    pictures = [[Image.open(io.BytesIO(canvas.widget.value)) for canvas in row] for row in rows]
+    heights = [max(picture.height for picture in row) for row in pictures]
+    width = max(sum(picture.width for picture in row) for row in pictures)
+    whole = Image.new("RGB", (width, sum(heights)), "white")
+    for index, row in enumerate(pictures):
+        left = 0
+        for picture in row:
+            whole.paste(picture, (left, sum(heights[:index])))
+            left += picture.width
+    return _png(whole)
+
+
+def _png(picture: Image.Image) -> bytes:
+    encoded = io.BytesIO()
+    picture.save(encoded, "png", compress_level=1)
+    return encoded.getvalue()
+
+
+_TITLES = ("left", "center", "right")
+
+
+def _wipe(ax: Axes) -> None:
+    """Remove what was plotted. `Axes.clear` would also rebuild the ticks, which is slow."""
+    plotted = (ax.lines, ax.collections, ax.patches, ax.texts, ax.images, ax.tables, ax.artists)
+    for artist in [artist for group in plotted for artist in group]:
+        artist.remove()
+    if (legend := ax.get_legend()) is not None:
+        legend.remove()
+    for text in _foreground(ax):
+        if hasattr(text, "set_text"):
+            text.set_text("")
+    ax.containers.clear()
+    ax.set_prop_cycle(None)
+    ax.relim()
+    ax.set_autoscale_on(True)
+
+
+def _foreground(ax: Axes) -> list[Artist]:
+    """What was plotted, the legend and the titles, in drawing order."""
+    frame = {ax.patch, ax.xaxis, ax.yaxis, *ax.spines.values()}
+    plotted = [artist for artist in ax.get_children() if artist not in frame]
+    return sorted(plotted, key=lambda artist: artist.get_zorder())
+
+
+def _background_key(ax: Axes) -> object:
+    """Everything that decides how the frame of these axes looks and where it sits."""
+    if ax.images or ax.child_axes:
+        return object()  # matplotlib draws images with the background, so it cannot be kept
+    ticks = [
+        (list(places := axis.get_majorticklocs()), axis.get_major_formatter().format_ticks(places))
+        for axis in (ax.xaxis, ax.yaxis)
+    ]
+    title_lines = [len(ax.get_title(place).splitlines()) for place in _TITLES]
+    labels = (ax.get_xlabel(), ax.get_ylabel(), title_lines, ax.get_legend() is None)
+    return ax.get_xlim(), ax.get_ylim(), ticks, labels, ax.axison, ax.get_visible()

@@ -1,0 +1,60 @@
+"""Controls with a plain label and a tooltip, all of which work from the keyboard."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import ipywidgets as widgets
+
+Options = Iterable[Any] | Mapping[str, Any]
+"""Values, or {label: value}."""
+
+
+def _control(kind: type, label: str, tooltip: str, **traits: Any) -> widgets.ValueWidget:
+    if isinstance(options := traits.get("options"), Mapping):
+        traits["options"] = list(options.items())
+    return kind(description=label, tooltip=tooltip, **traits).add_class("regulab-control")
+
+
+def slider(
+    label: str, tooltip: str, value: float, low: float, high: float, step: float = 1
+) -> widgets.ValueWidget:
+    """A slider, over whole numbers if all four numbers are ints."""
+    traits = {"value": value, "min": low, "max": high, "step": step}
+    if all(isinstance(number, int) for number in traits.values()):
+        return _control(widgets.IntSlider, label, tooltip, **traits)
+    decimals = len(f"{step:f}".rstrip("0").partition(".")[2])
+    return _control(widgets.FloatSlider, label, tooltip, readout_format=f".{decimals}f", **traits)
+
+
+def steps(label: str, tooltip: str, value: Any, options: Options) -> widgets.ValueWidget:
+    """A slider over a few ordered values, such as 10, 30, 100."""
+    return _control(widgets.SelectionSlider, label, tooltip, options=options, value=value)
+
+
+def choice(label: str, tooltip: str, value: Any, options: Options) -> widgets.ValueWidget:
+    """A drop-down list."""
+    return _control(widgets.Dropdown, label, tooltip, options=options, value=value)
+
+
+def several(
+    label: str, tooltip: str, value: Iterable[Any], options: Options, rows: int = 5
+) -> widgets.ValueWidget:
+    """A list from which any number can be picked. Its value is a tuple."""
+    traits = {"options": options, "value": tuple(value), "rows": rows}
+    return _control(widgets.SelectMultiple, label, tooltip, **traits)
+
+
+def checkbox(label: str, tooltip: str, value: bool = False) -> widgets.ValueWidget:
+    """On or off."""
+    return _control(widgets.Checkbox, label, tooltip, value=value, indent=False)
+
+
+def number(label: str, tooltip: str, value: int, low: int, high: int) -> widgets.ValueWidget:
+    """A box for a whole number, such as a seed."""
+    return _control(widgets.BoundedIntText, label, tooltip, value=value, min=low, max=high)
+
+
+def text_box(label: str, tooltip: str, value: str = "", hint: str = "") -> widgets.ValueWidget:
+    """A line of text, which counts once Enter is pressed or the box is left."""
+    traits = {"value": value, "placeholder": hint, "continuous_update": False}
+    return _control(widgets.Text, label, tooltip, **traits)
