@@ -1,9 +1,14 @@
+from . import activities as activities
 from . import apps as apps
 from . import data as data
+from . import datasets as datasets
 from . import evaluation as evaluation
 from . import kinetics as kinetics
 from . import plots as plots
 from . import simulation as simulation
+from .activities import ActivityFit as ActivityFit
+from .activities import ActivityModel as ActivityModel
+from .activities import fit_activities as fit_activities
 from .data import Expression as Expression
 from .data import read_expression as read_expression
 from .data import read_links as read_links

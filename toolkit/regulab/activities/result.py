@@ -1,0 +1,138 @@
+"""The fitted 2006 model, and the questions that the paper asks of it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from regulab.data import FloatArray
+from regulab.runtime import InputError
+
+SIGNIFICANT_Q = 0.05
+PAPER_SCORE = 2.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ActivityFit:
+    """Gene-specific TF activities, in base-2 log units.
+
+    Attributes:
+        links: a row per bound link, best score first. `score` is the paper's. `q_value` decides
+            what is significant, and `q_tests` says what it tests. `share` is the part of the
+            gene's signal that goes to this TF, `peak` the largest activity in size, `peak_sd` its
+            sd, and `bound_tfs` the number of TFs on the gene.
+        tfs: a row per TF: its `targets`, how many are `significant`, the `mean` and `sd` of its
+            activity before any data (from mu and Sigma), its `coherence` (the mean correlation
+            between two targets) and `coherence_q` (small if random genes seldom do as well).
+        points: the `condition, time` of each column of `mean`, `sd` and `regression`.
+        mean, sd: (links, points), the posterior of each link's activity.
+        regression: (TFs, points), the one activity per TF that least squares gives.
+        correlations: TF by TF, from Sigma. NaN for TFs that share no target.
+        gamma: the correlation of an activity across one median gap between times.
+        noise_sd: the paper's sigma, on top of any known standard errors.
+        free_baseline: whether each gene had a baseline of its own. If so, activities are
+            relative to their own average over the points.
+    """
+
+    links: pd.DataFrame
+    tfs: pd.DataFrame
+    points: pd.DataFrame
+    mean: FloatArray
+    sd: FloatArray
+    regression: FloatArray
+    correlations: pd.DataFrame
+    gamma: float
+    noise_sd: float
+    log_likelihood: float
+    free_baseline: bool
+    converged: bool
+    q_tests: str
+    aliases: Mapping[str, str]
+    notes: tuple[str, ...]
+    simulated: bool
+
+    def __repr__(self) -> str:
+        return (
+            f"<Activities{' in simulated data' if self.simulated else ''}: {len(self.links)} links "
+            f"of {len(self.tfs)} TFs, gamma {self.gamma:.2f}, noise sd {self.noise_sd:.2f}; "
+            f"{len(self.significant())} with q <= {SIGNIFICANT_Q}. {self.q_tests}>"
+        )
+
+    @property
+    def activities(self) -> pd.DataFrame:
+        """Every activity as a long table: gene, tf, condition, time, mean, sd."""
+        return self._long(self.links)
+
+    def significant(self, by: str = "q_value") -> pd.DataFrame:
+        """The links with q <= 0.05, or with `by="score"` those that pass the paper's test."""
+        if by not in ("q_value", "score"):
+            raise InputError(f"by must be 'q_value' or 'score', not {by!r}.")
+        if by == "score":
+            return self.links[self.links["score"] > PAPER_SCORE]
+        return self.links[self.links["q_value"] <= SIGNIFICANT_Q]
+
+    def tf_name(self, tf: str) -> str:
+        """A TF's name as the tables spell it, given in any letter case."""
+        return _spelled(tf, self.tfs["tf"].tolist(), {}, "TF")
+
+    def gene_name(self, gene: str) -> str:
+        """A gene's name as the tables spell it, given by name or alias in any letter case."""
+        return _spelled(gene, self.links["gene"].tolist(), self.aliases, "bound gene")
+
+    def targets(self, tf: str) -> pd.DataFrame:
+        """One TF's links, best score first."""
+        return self.links[self.links["tf"] == self.tf_name(tf)]
+
+    def regulators(self, gene: str) -> pd.DataFrame:
+        """One gene's links, largest peak activity first, as in the paper's Table 1."""
+        links = self.links[self.links["gene"] == self.gene_name(gene)]
+        return links.sort_values("peak", ascending=False)
+
+    def activity(self, tf: str, gene: str) -> pd.DataFrame:
+        """One link's activity: gene, tf, condition, time, mean, sd."""
+        return self._long(self._links_of(tf, [gene]))
+
+    def mean_activity(self, tf: str, genes: Iterable[str] | None = None) -> pd.DataFrame:
+        """A TF's precision-weighted mean activity on `genes` (all its targets if not given)."""
+        rows = (self.targets(tf) if genes is None else self._links_of(tf, genes)).index
+        precision = self.sd[rows] ** -2
+        total = precision.sum(axis=0)
+        mean = (precision * self.mean[rows]).sum(axis=0) / total
+        return self.points.assign(mean=mean, sd=total**-0.5)
+
+    def regression_activity(self, tf: str) -> pd.DataFrame:
+        """The one activity that plain regression gives a TF on all its targets."""
+        return self.points.assign(mean=self.regression[self.tfs["tf"] == self.tf_name(tf)][0])
+
+    def correlated_with(self, tf: str) -> pd.Series:
+        """A TF's correlation with each TF that shares a target with it, largest in size first."""
+        name = self.tf_name(tf)
+        return self.correlations[name].drop(name).dropna().sort_values(key=abs, ascending=False)
+
+    def tf_pairs(self, by: str = "q_value") -> pd.DataFrame:
+        """Pairs of TFs by their number of common significant targets: first, second, targets."""
+        links = self.significant(by)[["gene", "tf"]]
+        pairs = links.rename(columns={"tf": "first"}).merge(links.rename(columns={"tf": "second"}))
+        counts = pairs[pairs["first"] < pairs["second"]].groupby(["first", "second"]).size()
+        return counts.sort_values(ascending=False, kind="stable").reset_index(name="targets")
+
+    def _links_of(self, tf: str, genes: Iterable[str]) -> pd.DataFrame:
+        links, names = self.targets(tf), [self.gene_name(gene) for gene in genes]
+        if not names:
+            raise InputError("Name at least one gene.")
+        if unbound := set(names) - set(links["gene"]):
+            raise InputError(f"{tf} does not bind {min(unbound)}, so it has no activity there.")
+        return links[links["gene"].isin(names)]
+
+    def _long(self, links: pd.DataFrame) -> pd.DataFrame:
+        table = links[["gene", "tf"]].merge(self.points, how="cross")
+        return table.assign(mean=self.mean[links.index].ravel(), sd=self.sd[links.index].ravel())
+
+
+def _spelled(name: str, names: list[str], aliases: Mapping[str, str], kind: str) -> str:
+    if name in names:
+        return name
+    for spelling, meant in [*zip(names, names, strict=True), *aliases.items()]:
+        if spelling.casefold() == str(name).casefold():
+            return meant
+    raise InputError(f"There is no {kind} {name!r} in this fit.")

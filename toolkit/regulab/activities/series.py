@@ -1,0 +1,83 @@
+"""Samples lined up as one chain of steps, which is how the Kalman filter reads them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from regulab.data import Expression, FloatArray
+
+
+@dataclass(frozen=True)
+class Series:
+    """Log expression in order of condition and time.
+
+    Attributes:
+        values: (genes, samples), NaN where missing.
+        known_variance: squared standard errors in the same shape, or zeros.
+        gaps: the time since the sample before, in median gaps. It is 0 for a replicate, and
+            infinite at the start of a condition, where the chain forgets its past.
+        points: the distinct `condition, time` pairs.
+    """
+
+    values: FloatArray
+    known_variance: FloatArray
+    gaps: FloatArray
+    points: pd.DataFrame
+
+    @property
+    def first_samples(self) -> NDArray[np.intp]:
+        """The position of the first replicate of each point."""
+        return np.flatnonzero(self.gaps > 0)
+
+    @property
+    def finite_gaps(self) -> FloatArray:
+        """`gaps`, with 0 at the start of a condition."""
+        return np.where(np.isfinite(self.gaps), self.gaps, 0.0)
+
+    def memory(self, gamma: float) -> FloatArray:
+        """The correlation of each sample's activity with that of the sample before."""
+        return np.where(np.isfinite(self.gaps), gamma**self.finite_gaps, 0.0)
+
+    def correlation(self, gamma: float) -> FloatArray:
+        """The prior correlation of an activity between every two points."""
+        clock = np.cumsum(self.finite_gaps)[self.first_samples]
+        chain = np.cumsum(np.isinf(self.gaps))[self.first_samples]
+        return (chain[:, None] == chain) * gamma ** np.abs(clock[:, None] - clock)
+
+    def centred(self) -> "Series":
+        """Each gene less its own average."""
+        counts = np.maximum(np.isfinite(self.values).sum(axis=1, keepdims=True), 1)
+        averages = np.nansum(self.values, axis=1, keepdims=True) / counts
+        return replace(self, values=self.values - averages)
+
+    def in_units_of(self, unit: float) -> "Series":
+        """The same measurements divided by `unit`."""
+        return Series(self.values / unit, self.known_variance / unit**2, self.gaps, self.points)
+
+    def of_genes(self, rows: np.ndarray) -> "Series":
+        """Only these rows."""
+        return Series(self.values[rows], self.known_variance[rows], self.gaps, self.points)
+
+    def point_means(self) -> FloatArray:
+        """(genes, points): replicates averaged, NaN where all are missing."""
+        counts = np.add.reduceat(np.isfinite(self.values), self.first_samples, axis=1, dtype=float)
+        totals = np.add.reduceat(np.nan_to_num(self.values), self.first_samples, axis=1)
+        return totals / np.where(counts > 0, counts, np.nan)
+
+
+def line_up(expression: Expression, even_times: bool = False) -> Series:
+    """Order the samples. With `even_times`, every gap between two times counts as one step."""
+    chain = pd.factorize(expression.samples["condition"])[0]
+    order = np.lexsort((expression.times, chain))
+    gaps = np.diff(expression.times[order], prepend=0.0)
+    gaps[np.diff(chain[order], prepend=-1) > 0] = np.inf
+    if (steps := np.isfinite(gaps) & (gaps > 0)).any():
+        gaps[steps] = 1.0 if even_times else gaps[steps] / np.median(gaps[steps])
+    values = np.ascontiguousarray(expression.values[:, order], dtype=float)
+    known_variance = np.zeros_like(values)
+    if expression.sd is not None:
+        known_variance[:] = np.nan_to_num(expression.sd[:, order]) ** 2
+    points = expression.samples[["condition", "time"]].iloc[order[gaps > 0]]
+    return Series(values, known_variance, gaps, points.reset_index(drop=True))

@@ -1,0 +1,26 @@
+"""Public data sets, downloaded on first use. docs/data-sets.md credits their sources."""
+
+from regulab.datasets.barenco import P53Data, p53
+from regulab.datasets.catalogue import CATALOGUE, DataSet
+from regulab.datasets.download import DataUnavailable, fetch
+from regulab.datasets.yeast import (
+    CELL_CYCLE_SERIES,
+    YeastData,
+    yeast_cell_cycle,
+    yeast_metabolic_cycle,
+    yeast_periodic,
+)
+
+__all__ = [
+    "CATALOGUE",
+    "CELL_CYCLE_SERIES",
+    "DataSet",
+    "DataUnavailable",
+    "P53Data",
+    "YeastData",
+    "fetch",
+    "p53",
+    "yeast_cell_cycle",
+    "yeast_metabolic_cycle",
+    "yeast_periodic",
+]

@@ -1,0 +1,43 @@
+"""Targets of p53 in irradiated human cells."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from regulab.data import Expression
+from regulab.datasets.download import fetch
+
+
+@dataclass(frozen=True, eq=False)
+class P53Data:
+    """Expression levels with standard errors, and a link matrix that lists every gene under p53."""
+
+    expression: Expression
+    known: pd.DataFrame
+
+
+def p53() -> P53Data:
+    """50 targets of p53 from Barenco et al. (2006), at 7 times (hours) in 3 replicates.
+
+    The source names no genes and has no p53 mRNA: the protein is switched on by modification, so
+    train on this with `rl.Model(untranslated=("p53",))`.
+    """
+    from scipy.io import loadmat
+
+    arrays = loadmat(fetch("dataBarenco50Genes.mat"))
+    count, _, replicates = arrays["Genes"].shape
+    genes = tuple(f"target_{number:02}" for number in range(1, count + 1))
+    samples = pd.MultiIndex.from_product(
+        [
+            ["irradiated"],
+            [str(n + 1) for n in range(replicates)],
+            arrays["TimesG"][0].astype(float),
+        ],
+        names=["condition", "replicate", "time"],
+    ).to_frame(index=False)
+    values, variances = (
+        arrays[name].transpose(0, 2, 1).reshape(count, -1) for name in ("Genes", "GenesVars")
+    )
+    known = pd.DataFrame({"p53": np.ones(count, np.int8)}, index=pd.Index(genes, name="gene"))
+    return P53Data(Expression(genes, samples, values, np.sqrt(variances)), known)

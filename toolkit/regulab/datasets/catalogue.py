@@ -1,0 +1,48 @@
+"""The public data sets by name, for `regulab data`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from regulab.data import Expression
+from regulab.datasets.barenco import p53
+from regulab.datasets.yeast import yeast_cell_cycle, yeast_metabolic_cycle
+
+
+@dataclass(frozen=True)
+class DataSet:
+    """A catalogue entry. `parts` names the attributes of what `load` returns that are tables."""
+
+    description: str
+    credit: str
+    load: Callable[[], Any]
+    parts: tuple[str, ...]
+
+    def tables(self) -> dict[str, Expression | pd.DataFrame]:
+        """The expression and link matrices, each under the stem of the file it belongs in."""
+        data = self.load()
+        return {part: getattr(data, part) for part in self.parts}
+
+
+CATALOGUE = {
+    "yeast-cell-cycle": DataSet(
+        "Yeast cell cycle (cdc15 series) with ChIP binding",
+        "Spellman et al. 1998; Lee et al. 2002",
+        yeast_cell_cycle,
+        ("expression", "binding"),
+    ),
+    "yeast-metabolic-cycle": DataSet(
+        "Yeast metabolic cycle with standard errors and ChIP binding",
+        "Tu et al. 2005; Harbison et al. 2004",
+        yeast_metabolic_cycle,
+        ("expression", "binding"),
+    ),
+    "p53": DataSet(
+        "Targets of p53 in irradiated human cells, with standard errors",
+        "Barenco et al. 2006",
+        p53,
+        ("expression", "known"),
+    ),
+}
