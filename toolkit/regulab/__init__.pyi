@@ -4,6 +4,7 @@ from . import data as data
 from . import datasets as datasets
 from . import evaluation as evaluation
 from . import kinetics as kinetics
+from . import output as output
 from . import plots as plots
 from . import simulation as simulation
 from .activities import ActivityFit as ActivityFit
@@ -21,6 +22,8 @@ from .evaluation import confusion as confusion
 from .evaluation import enrichment as enrichment
 from .evaluation import precision_recall as precision_recall
 from .evaluation import roc as roc
+from .output import load as load
+from .output import save as save
 from .runtime import Cancelled as Cancelled
 from .runtime import InputError as InputError
 from .runtime import RegulabError as RegulabError

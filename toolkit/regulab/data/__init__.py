@@ -6,7 +6,7 @@ from regulab.data.expression_reader import read_expression
 from regulab.data.link_reader import read_links
 from regulab.data.matching import match_links
 from regulab.data.scales import as_levels, as_log
-from regulab.data.sources import Source
+from regulab.data.sources import Source, read_text_table
 
 __all__ = [
     "Expression",
@@ -18,4 +18,5 @@ __all__ = [
     "normalise_counts",
     "read_expression",
     "read_links",
+    "read_text_table",
 ]

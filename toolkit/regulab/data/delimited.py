@@ -92,7 +92,7 @@ def _head(text: str) -> list[str]:
     return lines
 
 
-def split_text(text: str, source: str, decimal: str | None = None) -> Table:
+def split_text(text: str, source: str, decimal: str | None = None, all_text: bool = False) -> Table:
     """Find the separator, the header and the decimal mark, and read the cells."""
     text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
     lines = _head(text)
@@ -112,7 +112,7 @@ def split_text(text: str, source: str, decimal: str | None = None) -> Table:
     preamble = tuple(map(tuple, rows[:start]))
     table = Table(source, header, pd.DataFrame(), preamble, decimal, two_ways)
     width = max(len(header), *map(len, rows[start:]))
-    cells = _read_cells(text, table, separator, width)
+    cells = _read_cells(text, table, separator, width, all_text)
     _check_row_lengths(text, cells, table, separator)
     cells = cells.iloc[:, : len(header)]
     return replace(table, cells=cells[~_is_comment(cells)])
@@ -126,11 +126,14 @@ def _is_comment(cells: pd.DataFrame) -> np.ndarray:
     return marked
 
 
-def _read_cells(text: str, table: Table, separator: str, width: int) -> pd.DataFrame:
+def _read_cells(
+    text: str, table: Table, separator: str, width: int, all_text: bool
+) -> pd.DataFrame:
     # Names stay text: 0012 and 2310009E13 are genes, not numbers.
     labels = {0} | {
         at for at, found in enumerate(table.roles) if found not in (None, "sd", *VALUE_ROLES)
     }
+    labels = set(range(width)) if all_text else labels
     first_line = len(table.preamble) + 2
     body = text.split("\n", first_line - 1)[-1]
     try:

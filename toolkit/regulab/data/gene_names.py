@@ -1,11 +1,12 @@
 """The column of gene names, the rows in it that are not genes, and maps between identifiers."""
 
 import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 
-from regulab.data.headings import GENE_ROLES, role
+from regulab.data.headings import GENE_ROLES
 from regulab.data.table import Labels, Table, cell_text
 from regulab.runtime import InputError
 
@@ -49,18 +50,18 @@ def gene_column(table: Table) -> int:
     return 1 if len(table.header) > 1 and not first_is_text and not table.is_numeric(1) else 0
 
 
+def other_names(table: Table, name_column: int) -> dict[str, str]:
+    """{alias: gene} from further columns of names, such as a symbol beside an accession."""
+    genes = table.text(name_column)
+    others = [at for at in table.columns(*GENE_ROLES) if at != name_column]
+    pairs = {pair for at in others for pair in zip(table.text(at), genes, strict=True)}
+    uses = Counter(alias for alias, _ in pairs)
+    return {alias: gene for alias, gene in sorted(pairs) if alias and uses[alias] == 1}
+
+
 def turned_into_dates(genes: Labels) -> np.ndarray:
     """Which names a spreadsheet has rewritten, as it turns SEPT2 into 2-Sep or 45537."""
     dates = np.array([bool(_DATE.fullmatch(gene)) for gene in genes], bool)
     if sum(gene.isdigit() for gene in genes) < 0.05 * len(genes):  # else they are Entrez numbers
         dates |= [bool(_DATE_SERIAL.fullmatch(gene)) for gene in genes]
     return dates
-
-
-def read_identifier_pairs(table: Table) -> list[tuple[str, str]]:
-    """The pairs of names in the first two columns of an identifier map."""
-    if len(table.header) < 2:
-        raise InputError(f"{table.source} needs two columns, each with one name of a gene.")
-    if not any(map(role, table.header[:2])):
-        table = table.headless()
-    return [pair for pair in zip(table.text(0), table.text(1), strict=True) if all(pair)]

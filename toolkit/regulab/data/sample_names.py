@@ -1,5 +1,6 @@
 """Condition, time and replicate from sample names such as `wt_4h_rep2`."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from regulab.data.numbers import parse_number
 from regulab.data.phrases import some
 from regulab.runtime import InputError
 
@@ -91,15 +93,23 @@ def parse_name(name: str) -> SampleName | None:
     return SampleName(condition, time, _unit(found.groupdict().get("unit")), replicate, guessed)
 
 
-def common_times(parsed: Sequence[SampleName], source: str) -> tuple[list[float], str]:
-    """The times in one unit (the one used most), and that unit."""
+def parse_time(label: str, decimal: str) -> SampleName | None:
+    """A cell of a time column: a number, with or without a unit."""
+    if (number := parse_number(label, decimal)) is not None:
+        return SampleName("", number, "", "", False) if math.isfinite(number) else None
+    name = parse_name(label)
+    return name if name and not (name.condition or name.replicate or name.guessed) else None
+
+
+def common_times(parsed: Sequence[SampleName], source: str) -> list[float]:
+    """The times in one unit, which is the one used most."""
     units = [name.unit for name in parsed if name.unit]
     if len(set(units)) <= 1:
-        return [name.time for name in parsed], units[0] if units else ""
+        return [name.time for name in parsed]
     if bare := [f"{name.time:g}" for name in parsed if name.time and not name.unit]:
         raise InputError(f"{source} mixes units of time, but {some(bare)} has none. Add it.")
     unit = max(sorted(set(units)), key=units.count)
-    return [name.time * _SECONDS[name.unit or unit] / _SECONDS[unit] for name in parsed], unit
+    return [name.time * _SECONDS[name.unit or unit] / _SECONDS[unit] for name in parsed]
 
 
 def _doubt(names: Sequence[str], parsed: Sequence[SampleName]) -> str | None:
@@ -128,6 +138,6 @@ def samples_from_names(names: Sequence[str], source: str) -> pd.DataFrame:
     parsed = [name for name in found if name]
     if doubt := _doubt(names, parsed):
         raise InputError(f"{source}: the numbers in {some(names)} {doubt}. {mend}")
-    times, _ = common_times(parsed, source)
+    times = common_times(parsed, source)
     conditions, replicates = [n.condition for n in parsed], [n.replicate for n in parsed]
     return pd.DataFrame({"condition": conditions, "replicate": replicates, "time": times})

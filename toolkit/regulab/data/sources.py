@@ -53,14 +53,16 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def text_table(data: bytes, source: str, decimal: str | None = None) -> Table:
+def text_table(
+    data: bytes, source: str, decimal: str | None = None, all_text: bool = False
+) -> Table:
     """The table in the bytes of a text file."""
     from bs4 import UnicodeDammit
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise InputError(f"{source} is not a text table. Save it as CSV (UTF-8) or as .xlsx.")
-    return split_text(text, source, decimal)
+    return split_text(text, source, decimal, all_text)
 
 
 def frame_table(frame: pd.DataFrame, source: str = "the table") -> Table:
@@ -142,6 +144,7 @@ def read_table(
     *,
     sheet: str | None = None,
     decimal: str | None = None,
+    all_text: bool = False,
 ) -> Value:
     """Open `source` and pass its table to `interpret`, which raises InputError if it is unfit."""
     if decimal not in (None, ".", ","):
@@ -154,4 +157,15 @@ def read_table(
     data = read_bytes(path)
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return _read_workbook(data, path.name, interpret, sheet, decimal)
-    return interpret(text_table(data, path.name, decimal))
+    return interpret(text_table(data, path.name, decimal, all_text))
+
+
+def read_text_table(source: Source) -> pd.DataFrame:
+    """Any table, such as a class roster, with every cell as text. The index is the line."""
+
+    def as_text(table: Table) -> pd.DataFrame:
+        texts = {at: table.text(at) for at in range(len(table.header))}
+        frame = pd.DataFrame(texts, table.cells.index).set_axis(list(table.header), axis=1)
+        return frame[(frame != "").any(axis=1)]
+
+    return read_table(source, as_text, all_text=True)

@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from regulab.data.expression import FloatArray
 from regulab.data.headings import role
-from regulab.data.numbers import parse_number
+from regulab.data.numbers import MISSING, parse_number
+from regulab.data.phrases import some
 from regulab.runtime import InputError
 
 Labels = NDArray[np.object_]
@@ -77,6 +78,19 @@ class Table:
         first = pd.DataFrame([self.header], index=[len(self.preamble) + 1])
         cells = pd.concat([first, self.cells.astype(object)])
         return replace(self, header=("",) * len(self.header), cells=cells)
+
+    def without_heading(self, column: int) -> "Table":
+        """The same table with one heading blank."""
+        return replace(self, header=(*self.header[:column], "", *self.header[column + 1 :]))
+
+    def unused_note(self, used: Iterable[int]) -> tuple[str, ...]:
+        """A sentence on the named columns that are not among `used`, if there are any."""
+        unused = [self.header[at] for at in sorted(set(range(len(self.header))) - set(used))]
+        return (f"Columns not used: {some(filter(None, unused), 8)}.",) if any(unused) else ()
+
+    def has_content(self, column: int) -> bool:
+        """Whether any cell of a column is filled."""
+        return any(cell_text(cell) not in MISSING for cell in self.cells[column].dropna().array)
 
     def place(self, row: int, column: int | None = None) -> str:
         """Where a cell is, in the words of a message."""

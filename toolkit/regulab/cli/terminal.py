@@ -1,0 +1,31 @@
+"""What the commands show while they work."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from regulab.runtime import Progress
+
+
+def say(lines: Iterable[str]) -> None:
+    """Print lines that hold users' names, which the terminal may not be able to show."""
+    for line in lines:
+        plain = "".join(letter if letter.isprintable() else " " for letter in line)
+        encoding = sys.stdout.encoding or "utf-8"
+        print(plain.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A progress callback that draws a bar on stderr, if that is a terminal."""
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% |{bar:30}| {elapsed} {desc}"
+    with tqdm(total=1, bar_format=layout, disable=None, leave=False, miniters=0) as bar:
+
+        def show(fraction: float, doing: str) -> None:
+            changed = doing != bar.desc
+            bar.set_description_str(doing, refresh=changed)
+            bar.update(min(fraction, 1) - bar.n)
+
+        yield show

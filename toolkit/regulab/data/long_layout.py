@@ -1,0 +1,112 @@
+"""Expression tables with a row per measurement: gene, time, value and so on."""
+
+import numpy as np
+import pandas as pd
+
+from regulab.data.gene_names import gene_column, other_names
+from regulab.data.headings import GENE_ROLES, VALUE_ROLES
+from regulab.data.limits import check_shape
+from regulab.data.measurements import Measurements
+from regulab.data.phrases import counted, some
+from regulab.data.samples import (
+    DESIGN_ROLES,
+    describe_samples,
+    design_columns,
+    one_spelling,
+    refuse_hidden_condition,
+)
+from regulab.data.sources import Source
+from regulab.data.table import Table
+from regulab.runtime import InputError
+
+Notes = tuple[str, ...]
+
+
+def _unfamiliar_numbers(table: Table) -> list[int]:
+    named = (at for at, role in enumerate(table.roles) if role is None and table.header[at])
+    return [at for at in named if table.is_numeric(at)]
+
+
+def is_long(table: Table) -> bool:
+    """Whether each row names both a gene and a time or sample."""
+    if not (table.columns(*GENE_ROLES) and table.columns("time", "sample")):
+        return False
+    return bool(table.columns(*VALUE_ROLES)) or len(_unfamiliar_numbers(table)) < 3
+
+
+def _value_column(table: Table) -> int:
+    candidates = table.columns(*VALUE_ROLES) or _unfamiliar_numbers(table)
+    candidates = [at for at in candidates if table.header[at].casefold() == "value"] or candidates
+    if len(candidates) != 1:
+        raise InputError(
+            f"{table.source} has the columns {some(table.header, 8)}. It needs one called "
+            "'value', which holds the measurements."
+        )
+    return candidates[0]
+
+
+def _design(table: Table, sheet: Source | None) -> tuple[Table, pd.DataFrame, Notes]:
+    """The rows to use, and the sample that each belongs to."""
+    notes: Notes = ()
+    if table.columns("time") and sheet is None:
+        design = design_columns(table)
+    else:
+        codes, names = pd.factorize(table.text(table.columns("sample", "time")[0]))
+        listed, notes = describe_samples(list(names), sheet, table.source)
+        design = pd.DataFrame({"code": codes}).join(listed, on="code", how="inner")
+        table = table.rows(design.index)
+        design = design.drop(columns="code").reset_index(drop=True)
+    if table.columns("sample"):
+        design["sample"] = table.text(table.columns("sample")[0])
+    return table, design.assign(condition=one_spelling(design["condition"])), notes
+
+
+def _sample_numbers(design: pd.DataFrame) -> np.ndarray:
+    return design.groupby(list(design.columns), sort=False).ngroup().to_numpy()
+
+
+def read_long(table: Table, sheet: Source | None) -> Measurements:
+    """Spread the rows into a matrix of genes by samples."""
+    name_column = gene_column(table)
+    value_columns = [_value_column(table), *table.columns("sd")[:1]]
+    table, design, notes = _design(table, sheet)
+    rows, genes = pd.factorize(table.text(name_column))
+    numbers = table.numbers(value_columns)
+    columns = _sample_numbers(design)
+
+    cell = pd.Series(rows * len(rows) + columns)
+    if (repeated := cell.duplicated().to_numpy()).any():
+        copies = pd.DataFrame({"cell": cell, "value": numbers[:, 0]}).duplicated().to_numpy()
+        clashes = repeated & ~copies
+        refuse_hidden_condition(table.without_heading(value_columns[0]), design, clashes)
+        if not clashes.any():
+            notes += (f"Ignored {counted(int(copies.sum()), 'row')} repeating an earlier one.",)
+        elif table.columns("replicate", "sample"):
+            row = int(clashes.argmax())
+            raise InputError(
+                f"{table.place(row)}: a second, different value for {genes[rows[row]]!r} in the "
+                "same sample. Remove one, or tell them apart by condition or replicate."
+            )
+        else:
+            design["replicate"] = cell.groupby(cell).cumcount() + 1
+            columns = _sample_numbers(design)
+            notes += (
+                "Rows with the same gene and time were read as replicates. If they are different "
+                "conditions, add a column 'condition'.",
+            )
+
+    check_shape(len(genes), columns.max() + 1, "samples", table.source)
+    matrices = np.full((len(value_columns), len(genes), columns.max() + 1), np.nan)
+    matrices[:, rows, columns] = numbers.T
+    samples = design.iloc[np.unique(columns, return_index=True)[1]]
+    used = [name_column, *value_columns, *table.columns(*DESIGN_ROLES, "sample")]
+    return Measurements(
+        table.source,
+        genes,
+        samples[["condition", "replicate", "time"]],
+        matrices[0],
+        matrices[1] if len(matrices) > 1 else None,
+        scale={"log": "log", "count": "counts"}.get(table.roles[value_columns[0]] or ""),
+        aliases=other_names(table, name_column),
+        notes=(*notes, *table.unused_note([*used, *table.columns(*GENE_ROLES)])),
+    )

@@ -1,0 +1,61 @@
+"""CSV files in which text stays text when a spreadsheet opens them."""
+
+import os
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from regulab.data import Expression
+from regulab.data.table import FORMULA_START
+from regulab.output.folders import replace_file, write_files
+
+_FORMULA = re.compile(FORMULA_START)
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def csv_bytes(table: pd.DataFrame, digits: int | None = 6) -> bytes:
+    """A table as UTF-8 CSV, with its index if that is named.
+
+    Text that a spreadsheet would run as a formula (=1+1) gets an apostrophe in front, which
+    regulab's readers take off again. Every other name is written as it is.
+    """
+    table = table.reset_index(drop=table.index.names == [None], allow_duplicates=True)
+    for at, dtype in enumerate(table.dtypes):
+        if dtype.kind not in "fiub":
+            codes, distinct = pd.factorize(table.iloc[:, at], use_na_sentinel=False)
+            table.isetitem(at, np.array([_guarded(cell) for cell in distinct], object)[codes])
+    text = table.rename(columns=_guarded).to_csv(
+        index=False, lineterminator="\n", float_format=f"%.{digits}g" if digits else None
+    )
+    return text.encode()
+
+
+def write_csv(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
+    """Write `csv_bytes(table)` completely or not at all."""
+    replace_file(path, csv_bytes(table))
+
+
+def write_dataset(
+    folder: str | os.PathLike[str],
+    expression: Expression,
+    links: Mapping[str, pd.DataFrame],
+    texts: Mapping[str, str] | None = None,
+) -> list[str]:
+    """Write expression.csv and a NAME.csv per link matrix, and say what was done.
+
+    Read again from there, the expression keeps its scale, its aliases and its simulated label.
+    """
+    files = {"expression.csv": csv_bytes(expression.to_frame(), digits=None)}
+    files |= {f"{name}.csv": csv_bytes(matrix) for name, matrix in links.items()}
+    files |= {name: text.encode() for name, text in (texts or {}).items()}
+    facts = {
+        "scale": expression.scale,
+        "simulated": expression.simulated,
+        "aliases": dict(expression.aliases),
+    }
+    return write_files(folder, files, group="data", facts={"expression.csv": facts})
