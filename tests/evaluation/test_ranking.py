@@ -102,3 +102,14 @@ def test_unusable_predictions_are_refused(guesses, spoil, message):
     links, truth = guesses()
     with pytest.raises(rl.InputError, match=message):
         rl.roc(spoil(links), truth)
+
+
+def test_a_list_of_true_links_gives_what_the_matrix_gives(guesses, tmp_path):
+    links, truth = guesses()
+    assert not truth.any(axis=1).all()
+    links.loc[truth.to_numpy(bool).ravel(), ["gene", "tf"]].to_csv(tmp_path / "t.csv", index=False)
+    assert rl.roc(links, tmp_path / "t.csv").auc == rl.roc(links, truth).auc
+    methods = {"forwards": links, "backwards": links[::-1]}
+    compared = rl.compare(methods, tmp_path / "t.csv", resamples=100)
+    assert compared.genes == 200
+    assert not compared.wins.to_numpy().any()

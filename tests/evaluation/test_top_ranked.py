@@ -15,7 +15,7 @@ def test_the_test_is_scipys_hypergeometric_tail(guesses, seed, top):
     row = rl.enrichment(links, truth, top).table.iloc[0]
     assert row["confirmed"] == hits
     assert row["fold"] == pytest.approx(hits / top / true.mean())
-    assert row["p_value"] == pytest.approx(hypergeom.sf(hits - 1, 600, true.sum(), top), abs=0)
+    assert row["p_value"] / hypergeom.sf(hits - 1, 600, true.sum(), top) == pytest.approx(1)
 
 
 def test_a_ranking_that_is_one_long_tie_is_at_chance(guesses):

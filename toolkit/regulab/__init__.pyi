@@ -10,6 +10,8 @@ from . import simulation as simulation
 from .activities import ActivityFit as ActivityFit
 from .activities import ActivityModel as ActivityModel
 from .activities import fit_activities as fit_activities
+from .classroom import check as check
+from .classroom import yours_or_ours as yours_or_ours
 from .data import Expression as Expression
 from .data import read_expression as read_expression
 from .data import read_links as read_links

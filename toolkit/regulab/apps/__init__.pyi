@@ -1,1 +1,2 @@
+from .kinetics import Kinetics as Kinetics
 from .shared import App as App

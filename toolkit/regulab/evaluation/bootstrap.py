@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from regulab.data import FloatArray, read_links
-from regulab.evaluation.labels import Labelled
+from regulab.data import FloatArray
+from regulab.evaluation.labels import Labelled, complete_truth, predictions
 from regulab.evaluation.ranking import best_first
 from regulab.evaluation.top_ranked import Match, cut_offs, judged
 from regulab.runtime import InputError, Progress, silent
@@ -72,7 +72,6 @@ def compare(
         raise InputError(f"resamples must be a whole number from 1 to {MOST_RESAMPLES}.")
     if top is not None:
         (top,) = cut_offs([top])
-    truth = read_links(truth)
     rankings, genes, notes = _common_rankings(methods, truth, match)
 
     def measure(copies: NDArray[np.uint8]) -> FloatArray:
@@ -114,11 +113,13 @@ def compare(
 
 
 def _common_rankings(
-    methods: Mapping[str, Any], truth: pd.DataFrame, match: Match
+    methods: Mapping[str, Any], truth: Any, match: Match
 ) -> tuple[list[tuple[NDArray[Any], ...]], int, list[str]]:
     """Each method's (gene, correct, ends of ties), best first; the number of genes; notes."""
+    every_gene = pd.concat(predictions(links, ["gene"])["gene"] for links in methods.values())
+    truth, notes = complete_truth(truth, pd.Index(every_gene.unique()))
     labelled = {name: judged(links, truth, match) for name, links in methods.items()}
-    notes = [f"{name}: {note}" for name, each in labelled.items() for note in each.notes]
+    notes += [f"{name}: {note}" for name, each in labelled.items() for note in each.notes]
     if match == "links":
         tfs = pd.Index({tf.casefold(): 0 for each in labelled.values() for tf in each.groups})
 

@@ -48,8 +48,8 @@ class Labelled:
 def label(links: Any, truth: Any, column: str = "score", group: str = "tf") -> Labelled:
     """Look up each row of `links` (a table, or a result that has one) in `truth`."""
     table = predictions(links, ["gene", group, column])
-    truth = read_links(truth)
     gene_codes, genes = pd.factorize(table["gene"], use_na_sentinel=False)
+    truth, notes = complete_truth(truth, genes)
     group_codes, groups = pd.factorize(table[group], use_na_sentinel=False)
     if np.bincount(gene_codes * len(groups) + group_codes).max(initial=0) > 1:
         twice = table[table.duplicated(["gene", group])].iloc[0]
@@ -75,7 +75,6 @@ def label(links: Any, truth: Any, column: str = "score", group: str = "tf") -> L
     if not keep.any():
         raise InputError(f"Every {column} is missing.")
 
-    notes = []
     if unscored := int(covered.sum() - keep.sum()):
         notes.append(f"Left out {unscored} of {covered.sum()} predictions with no {column}.")
     if absent := int((gene_rows < 0).sum()):
@@ -96,6 +95,21 @@ def label(links: Any, truth: Any, column: str = "score", group: str = "tf") -> L
         unscored=unscored,
         notes=tuple(notes),
     )
+
+
+def complete_truth(truth: Any, genes: pd.Index) -> tuple[pd.DataFrame, list[str]]:
+    """The truth as a matrix, with a note if it had to be completed.
+
+    A list of links cannot mention the genes that have none, so they get a row of zeros.
+    """
+    matrix = read_links(truth)
+    if not matrix.attrs.get("from_list"):
+        return matrix, []
+    unlisted = genes[_positions(genes, matrix.index) < 0]
+    if len(unlisted) in (0, len(genes)):
+        return matrix, []
+    matrix = matrix.reindex(matrix.index.append(unlisted).rename("gene"), fill_value=0)
+    return matrix, [f"The truth is a list, so {len(unlisted)} genes not in it count as unlinked."]
 
 
 def predictions(source: Any, columns: list[str]) -> pd.DataFrame:

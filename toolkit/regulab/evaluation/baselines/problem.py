@@ -84,8 +84,8 @@ class Problem:
 def prepare(
     expression: Any, tfs: Any, genes: Iterable[str] | None, most_tfs: float = MOST_TFS
 ) -> Problem:
-    data = as_levels(original := read_expression(expression))
-    notes = list(data.notes[len(original.notes) :])
+    data = as_levels(read_expression(expression))
+    notes = list(data.notes)
     if isinstance(tfs, str) and data.find(tfs) is not None:
         tfs = [tfs]
     if isinstance(tfs, pd.DataFrame | str | PathLike):

@@ -1,0 +1,1 @@
+"""Whole analyses that join several layers. Import each from its own module."""
