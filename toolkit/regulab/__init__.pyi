@@ -7,6 +7,7 @@ from . import kinetics as kinetics
 from . import output as output
 from . import plots as plots
 from . import simulation as simulation
+from . import studies as studies
 from .activities import ActivityFit as ActivityFit
 from .activities import ActivityModel as ActivityModel
 from .activities import fit_activities as fit_activities

@@ -1,1 +1,5 @@
 """Whole analyses that join several layers. Import each from its own module."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

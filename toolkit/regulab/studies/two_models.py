@@ -1,0 +1,104 @@
+"""The 2006 and 2012 models on one question: which links that ChIP reports are real?"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from regulab.activities import ActivityFit, fit_activities
+from regulab.data import Source, read_links
+from regulab.evaluation import Roc, roc
+from regulab.runtime import InputError, Progress, silent
+from regulab.runtime.streams import stream
+from regulab.simulation import Simulation
+
+if TYPE_CHECKING:
+    from regulab.targets import Scan
+
+ACTIVITIES, SCAN, SCAN_WITH_CHIP = METHODS = ("2006 activities", "2012 scan", "2012 scan + ChIP")
+CHIP_ALONE = "ChIP alone"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ModelComparison:
+    """Three rankings of the same links.
+
+    Attributes:
+        links: gene, tf, real, bound, and a column of scores for each of `METHODS`. The 2006 model
+            scores only bound links, so it puts all others last.
+        activities: the fit of the 2006 model.
+    """
+
+    links: pd.DataFrame
+    binding: pd.DataFrame
+    truth: pd.DataFrame
+    activities: ActivityFit
+
+    def __repr__(self) -> str:
+        bound = self.links[self.links["bound"]]
+        return f"<Two models on {len(bound)} simulated bound links, {bound['real'].sum()} real>"
+
+    def rocs(self, all_links: bool = False) -> dict[str, Roc]:
+        """A ROC per method on the bound links, or on all links beside that of ChIP alone."""
+        links = self.links if all_links else self.links[self.links["bound"]]
+        scores = {method: links[method] for method in METHODS}
+        if all_links:
+            scores[CHIP_ALONE] = links["bound"].astype(float)
+        return {
+            method: roc(links[["gene", "tf"]].assign(score=score), self.truth)
+            for method, score in scores.items()
+        }
+
+    def breakdown(self) -> pd.DataFrame:
+        """How often a real bound link outscores a false one (a tie counts half), by method.
+
+        The columns are the kinds of pair: two links that are each their gene's "only TF", and two
+        links on the "same gene". A kind of which there is no pair gets NaN.
+        """
+        bound = self.links[self.links["bound"]]
+        lone = bound.drop_duplicates("gene", keep=False)
+        rivals = bound[bound["real"]].merge(bound[~bound["real"]], on="gene", suffixes=("", "?"))
+        table = pd.DataFrame(np.nan, index=list(METHODS), columns=["only TF", "same gene"])
+        for method in METHODS:
+            if lone["real"].nunique() == 2:
+                table.loc[method, "only TF"] = roc(lone.assign(score=lone[method]), self.truth).auc
+            ahead = np.sign(rivals[method] - rivals[f"{method}?"])
+            table.loc[method, "same gene"] = (ahead.mean() + 1) / 2
+        return table
+
+
+def simulate_chip(
+    truth: Source, false_binding: float = 0.3, missed_binding: float = 0.1, seed: int = 1
+) -> pd.DataFrame:
+    """A ChIP experiment that reports this share of absent links, and misses that of real ones."""
+    if not (0 <= false_binding <= 1 and 0 <= missed_binding <= 1):
+        raise InputError("false_binding and missed_binding are shares between 0 and 1.")
+    real = read_links(truth) > 0
+    wrong = stream(seed, "ChIP").random(real.shape) < np.where(real, missed_binding, false_binding)
+    return (real ^ wrong).astype(np.int8)
+
+
+def compare_models(
+    simulation: Simulation,
+    found: "Scan",
+    false_binding: float = 0.3,
+    missed_binding: float = 0.1,
+    *,
+    progress: Progress = silent,
+) -> ModelComparison:
+    """Simulate ChIP on the test genes and give it to both models. `found` is their scan.
+
+    Neither model is told the error rates: the scan's ChIP prior keeps its default strength.
+    """
+    truth = simulation.truth
+    binding = simulate_chip(truth, false_binding, missed_binding, simulation.seed)
+    activities = fit_activities(simulation.expression, binding, progress=progress)
+    links = pd.DataFrame({"real": truth.stack() > 0, "bound": binding.stack() > 0})
+    links.index.names = ["gene", "tf"]
+    results = activities, found, found.with_prior(binding=binding)
+    for method, result in zip(METHODS, results, strict=True):
+        links[method] = result.links.set_index(["gene", "tf"])["score"]
+    links[ACTIVITIES] = links[ACTIVITIES].fillna(-1.0)
+    # A gene whose scan failed leaves every method's list.
+    return ModelComparison(links.dropna().reset_index(), binding, truth, activities)
