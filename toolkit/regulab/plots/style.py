@@ -16,6 +16,14 @@ FAINT = "#c5ccd3"
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 DASHES = ("-", (0, (4, 1.5)), (0, (5, 1.3, 1, 1.3)), (0, (2, 1)), (0, (5, 1, 1, 1, 1, 1)))
 OTHER_COLORS = ("#6a3d9a", "#b8860b", "#cc79a7", "#56b4e9", "#8c564b", MUTED)
+COMPACT_LEGEND: dict[str, Any] = {
+    "frameon": False,
+    "fontsize": 9.5,
+    "labelspacing": 0.25,
+    "handlelength": 2.2,
+    "handletextpad": 0.5,
+    "borderaxespad": 0.2,
+}
 
 
 def _line(colors: Sequence[str], index: int) -> dict[str, Any]:
@@ -108,5 +116,4 @@ def mark_simulated(ax: Axes, simulated: bool = True) -> None:
 
 def legend(ax: Axes, loc: Any = "upper right", **options: Any) -> Legend:
     """A compact legend without a frame."""
-    compact = {"frameon": False, "fontsize": 9.5, "labelspacing": 0.25, "handlelength": 2.2}
-    return ax.legend(loc=loc, **(compact | {"borderaxespad": 0.2, "handletextpad": 0.5} | options))
+    return ax.legend(loc=loc, **(COMPACT_LEGEND | options))

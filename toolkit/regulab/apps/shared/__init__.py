@@ -2,7 +2,16 @@
 
 from regulab.apps.shared.app import App, Settings
 from regulab.apps.shared.canvas import Canvas
-from regulab.apps.shared.controls import checkbox, choice, number, several, slider, steps, text_box
+from regulab.apps.shared.controls import (
+    checkbox,
+    choice,
+    number,
+    several,
+    slider,
+    steps,
+    switch,
+    text_box,
+)
 from regulab.apps.shared.look import Downloads, Note, folded, heading
 
 __all__ = [
@@ -19,5 +28,6 @@ __all__ = [
     "several",
     "slider",
     "steps",
+    "switch",
     "text_box",
 ]

@@ -44,6 +44,7 @@ class App:
 
     instant: tuple[str, ...] = ()
     automatic = True
+    _held = False
 
     def __init__(
         self,
@@ -59,7 +60,7 @@ class App:
         self.canvas = self.canvases[0][0]
         self.status = Status(self.cancel, self.refresh)
         self.result: Any = None
-        self.current = self.closed = self._held = False
+        self.current = self.closed = False
         self._runner = Runner()
         self._error: Exception | None = None
         self._last_change = 0.0
@@ -89,6 +90,9 @@ class App:
         for row in self.canvases:
             for canvas in row:
                 canvas.dim(out_of_date)
+
+    def failed(self, error: Exception) -> None:
+        """Do more about an error than show it in the status line."""
 
     # What users and apps call
 
@@ -123,20 +127,24 @@ class App:
             except Exception as error:
                 self._error = error
                 self.status.fail(error)
+                self.failed(error)
 
     def button(
         self, label: str, tooltip: str, action: Callable[[], object], primary: bool = False
     ) -> widgets.Button:
         """A button for something quick. For slow work, let `action` call `refresh`."""
-
-        def press(_: widgets.Button) -> None:
-            with self.guarded():
-                action()
-
         button = widgets.Button(description=label, tooltip=tooltip)
         button.button_style = "primary" if primary else ""
-        button.on_click(press)
+        button.on_click(self.guarded()(lambda _: action()))
         return button
+
+    def toggle(
+        self, label: str, tooltip: str, action: Callable[[], object]
+    ) -> widgets.ToggleButton:
+        """A button that stays down until it is pressed again."""
+        toggle = widgets.ToggleButton(description=label, tooltip=tooltip)
+        toggle.observe(self.guarded()(lambda _: action()), "value")
+        return toggle
 
     def refresh(self, *, delay: float = 0.0, **extra: Any) -> None:
         """Compute and draw in the background, with `extra` added to the settings."""
@@ -185,10 +193,10 @@ class App:
         with self.guarded():
             if self._held:
                 return
-            if name in self.instant and self.current and self.status.state != "working":
-                self._show(self.settings, self.result)
-            elif name not in self.instant or self.status.state != "working":
+            if name not in self.instant:
                 self._update()
+            elif self.status.state != "working":  # else the work under way will draw it
+                self._show(self.settings, self.result) if self.current else self._update()
 
     def _update(self) -> None:
         with self.guarded():

@@ -22,11 +22,13 @@ class Canvas:
 
     Laying out and drawing ticks and labels is most of a plot's cost. The canvas keeps that
     background for as long as limits and labels stay the same, so fix the limits where you can.
+    A `fixed` canvas is not laid out: give `panels` its margins as `gridspec_kw`.
     """
 
-    def __init__(self, width: int = 840, height: int = 400) -> None:
+    def __init__(self, width: int = 840, height: int = 400, *, fixed: bool = False) -> None:
         inches = (width / _PIXELS_PER_INCH, height / _PIXELS_PER_INCH)
-        self.figure = Figure(inches, _PIXELS_PER_INCH * SHARPNESS, layout="constrained")
+        layout: Any = "none" if fixed else "constrained"
+        self.figure = Figure(inches, _PIXELS_PER_INCH * SHARPNESS, layout=layout)
         self._agg = FigureCanvasAgg(self.figure)
         self._arrangement: object = None
         self._background_key: object = None
@@ -70,7 +72,8 @@ class Canvas:
         """Send the figure to the screen, with a sentence for those who cannot see it."""
         foreground = [artist for ax in self.figure.axes for artist in _foreground(ax)]
         foreground += self.figure.legends
-        key = [_background_key(ax) for ax in self.figure.axes]
+        laid_out = self.figure.get_layout_engine() is not None
+        key = [_background_key(ax, laid_out) for ax in self.figure.axes]
         key += [text.get_text() for text in self.figure.texts] + [len(self.figure.legends)]
         if key == self._background_key:
             self._agg.restore_region(self._background)
@@ -141,7 +144,7 @@ def _foreground(ax: Axes) -> list[Artist]:
     return sorted(plotted, key=lambda artist: artist.get_zorder())
 
 
-def _background_key(ax: Axes) -> object:
+def _background_key(ax: Axes, laid_out: bool) -> object:
     """Everything that decides how the frame of these axes looks and where it sits."""
     if ax.images or ax.child_axes:
         return object()  # matplotlib draws images with the background, so it cannot be kept
@@ -150,5 +153,7 @@ def _background_key(ax: Axes) -> object:
         for axis in (ax.xaxis, ax.yaxis)
     ]
     title_lines = [len(ax.get_title(place).splitlines()) for place in _TITLES]
-    labels = (ax.get_xlabel(), ax.get_ylabel(), title_lines, ax.get_legend() is None)
+    legend = ax.get_legend() if laid_out else None
+    entries = legend and [len(text.get_text()) for text in legend.get_texts()]
+    labels = (ax.get_xlabel(), ax.get_ylabel(), title_lines, entries)
     return ax.get_xlim(), ax.get_ylim(), ticks, labels, ax.axison, ax.get_visible()

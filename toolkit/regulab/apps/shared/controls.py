@@ -36,6 +36,12 @@ def choice(label: str, tooltip: str, value: Any, options: Options) -> widgets.Va
     return _control(widgets.Dropdown, label, tooltip, options=options, value=value)
 
 
+def switch(label: str, value: str, tooltips: Mapping[str, str]) -> widgets.ValueWidget:
+    """A button for each of two or three {option: tooltip}, of which one is down."""
+    traits = {"options": list(tooltips), "tooltips": list(tooltips.values()), "value": value}
+    return _control(widgets.ToggleButtons, label, f"Choose the {label}", **traits)
+
+
 def several(
     label: str, tooltip: str, value: Iterable[Any], options: Options, rows: int = 5
 ) -> widgets.ValueWidget:
