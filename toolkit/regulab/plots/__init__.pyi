@@ -1,7 +1,12 @@
 from . import style as style
+from .confusion_table import confusion as confusion
+from .enrichment_bars import enrichment as enrichment
 from .gene_activities import activities as activities
 from .gene_activities import regulators as regulators
 from .gene_activities import tf_correlations as tf_correlations
+from .method_intervals import comparison as comparison
+from .precision_curves import precision_recall as precision_recall
+from .reliability import calibration as calibration
 from .roc_curves import roc as roc
 from .tf_profiles import profiles as profiles
 from .yeast_figures import yeast_figure as yeast_figure
