@@ -1,2 +1,3 @@
 from .kinetics import Kinetics as Kinetics
+from .scenario_builder import ScenarioBuilder as ScenarioBuilder
 from .shared import App as App

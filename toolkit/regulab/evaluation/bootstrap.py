@@ -161,26 +161,23 @@ def _copies(bits: NDArray[np.uint32]) -> NDArray[np.uint8]:
 def _auc(copies: Any, gene: Any, correct: Any, ends: Any) -> FloatArray:
     """Each false call adds the true calls ranked above it, and half of those tied with it."""
     size = copies.shape[1]
-    true, false, area, above = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
+    true, false, area = np.zeros(size), np.zeros(size), np.zeros(size)
     start = 0
     for end in ends:
-        tied = end > start
-        if tied:
-            above[:] = true
-        for place in range(start, end + 1):
-            if correct[place]:
-                row = copies[gene[place]]
-                for r in range(size):
-                    true[r] += row[r]
-        level = above if tied else true
-        for place in range(start, end + 1):
-            if not correct[place]:
-                row = copies[gene[place]]
-                for r in range(size):
-                    false[r] += row[r]
-                    area[r] += row[r] * (true[r] + level[r])
+        for sweep in range(3 if end > start else 1):
+            for place in range(start, end + 1):
+                row = np.uint64(gene[place])
+                # In a tie, true calls count half before the false ones and half after.
+                if correct[place] and sweep != 1:
+                    share = 0.5 if end > start else 1.0
+                    for r in range(size):
+                        true[r] += share * copies[row, r]
+                elif not correct[place] and (sweep == 1 or end == start):
+                    for r in range(size):
+                        false[r] += copies[row, r]
+                        area[r] += copies[row, r] * true[r]
         start = end + 1
-    return area / (2 * true * false)
+    return area / (true * false)
 
 
 @kernel
