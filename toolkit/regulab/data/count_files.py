@@ -12,10 +12,10 @@ import pandas as pd
 from regulab.data.gene_names import without_empty_rows
 from regulab.data.limits import MAX_BYTES, check_shape, refuse_above
 from regulab.data.measurements import Measurements
-from regulab.data.numbers import parse_number
 from regulab.data.phrases import counted, some
 from regulab.data.samples import describe_samples
 from regulab.data.sources import Source, read_bytes, text_table, unpack
+from regulab.data.written_numbers import parse_number
 from regulab.runtime import InputError
 
 _NOT_COUNTS = (".summary", ".log", ".md", ".json", ".pdf", ".html", ".xlsx", ".bam", ".bai", ".sh")

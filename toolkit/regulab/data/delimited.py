@@ -4,17 +4,16 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 
-import numpy as np
 import pandas as pd
 
 from regulab.data.headings import GENE_ROLES, VALUE_ROLES, role
 from regulab.data.limits import MAX_GENES, MAX_VALUES, refuse_above
-from regulab.data.numbers import MISSING, find_decimal_mark
-from regulab.data.table import Table, cell_text
+from regulab.data.table import Table, cell_text, heading_text, matches
+from regulab.data.written_numbers import MISSING, find_decimal_mark
 from regulab.runtime import InputError
 
 Rows = Sequence[Sequence[str]]
@@ -22,7 +21,8 @@ Rows = Sequence[Sequence[str]]
 HEAD_ROWS = 300
 _HEAD_CHARACTERS = 300_000
 _SEPARATORS = ("\t", ";", ",", "|", " ")
-_COMMENT = re.compile(r'"?(#|!|//|```|sep=.$)')
+_COMMENT_START = "#|!|//|```|sep="
+_COMMENT = re.compile(f'"?(?:{_COMMENT_START})')
 
 
 def filled_width(row: Sequence[str]) -> int:
@@ -44,15 +44,30 @@ def find_header(rows: Rows, source: str) -> tuple[int, tuple[str, ...]]:
     full = [at for at in content[:50] if filled_width(rows[at]) >= max(width - 1, min(width, 2))]
     familiar = {at: {role(cell) for cell in rows[at][:20]} - {None} for at in full}
     named = [at for at in full if familiar[at] & {*GENE_ROLES, "sample"} or len(familiar[at]) > 1]
-    unbroken = [at for at in full if sum(map(bool, rows[at])) >= filled_width(rows[at]) - 1]
-    start = max(named, key=lambda at: len(familiar[at]), default=(unbroken or full or content)[0])
-    header = list(rows[start][: filled_width(rows[start])])
+    named = named or [
+        at for at in content[:50] if role(rows[at][0]) == "gene" and filled_width(rows[at]) > 2
+    ]
+    margin = min(next(at for at, cell in enumerate(rows[row]) if cell) for row in content)
+    unbroken = [at for at in full if all(rows[at][margin + 1 : filled_width(rows[at])])]
+    start = max(
+        named, key=lambda at: len(familiar.get(at, ())), default=(unbroken or full or content)[0]
+    )
+    header = list(map(heading_text, rows[start][: filled_width(rows[start])]))
     # R writes no heading above its row names.
     if len(header) == width - 1 and len(rows[start]) < width and header[0]:
         below = [row[:2] for row in rows[start + 1 :] if len(row) > 1]
         if role(header[0]) not in GENE_ROLES or all(row[0].isdigit() for row in below):
             header.insert(0, "")
     return start, (*header, *[""] * (width - len(header)))
+
+
+def sample_decimal_mark(
+    rows: Iterable[Sequence[object]], separator: str = ""
+) -> tuple[str, str | None]:
+    """`find_decimal_mark` on the text in the top left of a table."""
+    top = [row[:60] for row in islice(rows, HEAD_ROWS)]
+    columns = ((c for c in column if isinstance(c, str)) for column in zip_longest(*top))
+    return find_decimal_mark(columns, separator)
 
 
 def _split(lines: Sequence[str], separator: str) -> list[list[str]]:
@@ -107,23 +122,18 @@ def split_text(text: str, source: str, decimal: str | None = None, all_text: boo
 
     two_ways = None
     if decimal is None:
-        body = (cell for row in rows[start + 1 :] for cell in row[1:])
-        decimal, two_ways = find_decimal_mark(islice(body, 20_000), separator)
+        decimal, two_ways = sample_decimal_mark(rows[start + 1 :], separator)
     preamble = tuple(map(tuple, rows[:start]))
     table = Table(source, header, pd.DataFrame(), preamble, decimal, two_ways)
     width = max(len(header), *map(len, rows[start:]))
     cells = _read_cells(text, table, separator, width, all_text)
-    _check_row_lengths(text, cells, table, separator)
-    cells = cells.iloc[:, : len(header)]
-    return replace(table, cells=cells[~_is_comment(cells)])
-
-
-def _is_comment(cells: pd.DataFrame) -> np.ndarray:
-    remarks = [cell for cell in cells[0].dropna().unique() if _COMMENT.match(cell)]
-    marked = cells[0].isin(remarks).to_numpy(copy=True)
-    if cells.shape[1] > 1:  # a row that is filled to its end is a gene with an odd name
-        marked &= cells.iloc[:, -1].isna().to_numpy()
-    return marked
+    remarks = matches(f"(?:{_COMMENT_START}).*", cells[0].fillna("").to_numpy(object))
+    if len(header) > 1:  # a row that is filled to its end is a gene with an odd name
+        remarks = remarks & cells[len(header) - 1].isna().to_numpy()
+    if len(cells) == text.count("\n") - start - 1:  # else a cell spans lines
+        _refuse_short_rows(text, cells[~remarks], table, separator)
+    _refuse_long_rows(cells[~remarks], table, separator)
+    return replace(table, cells=cells.iloc[~remarks, : len(header)])
 
 
 def _read_cells(
@@ -159,24 +169,24 @@ def _read_cells(
     return cells
 
 
-def _check_row_lengths(text: str, cells: pd.DataFrame, table: Table, separator: str) -> None:
-    """A row with a cell too many or too few would put its numbers under the wrong headings."""
+def _refuse_long_rows(cells: pd.DataFrame, table: Table, separator: str) -> None:
+    """A row with a cell too many would put its numbers under the wrong headings."""
     width = len(table.header)
-    is_row = cells.iloc[:, 1:].notna().any(axis=1) & ~cells[0].str.match("#|!", na=False)
-    long = cells.index[is_row & cells.iloc[:, width:].notna().any(axis=1)]
-    if len(long):
+    if len(long := cells.index[cells.iloc[:, width:].notna().any(axis=1)]):
         raise InputError(
             f"{table.source}, line {long[0]}: more cells than the {width} headings. Look for a "
             f"stray {separator!r}, a decimal comma without quotes, or a missing heading."
         )
-    if table.roles[-1] == "annotation":
-        width -= 1
-    suspects = cells.index[is_row & cells[width - 1].isna()] if width > 1 else []
+
+
+def _refuse_short_rows(text: str, cells: pd.DataFrame, table: Table, separator: str) -> None:
+    """So would a row with a cell too few, which is also how a file that was cut short ends."""
+    width = len(table.header) - (table.roles[-1] == "annotation")
+    suspects = cells[cells[max(width - 1, 0)].isna()]
+    suspects = suspects[suspects.iloc[:, 1:].notna().any(axis=1)]
     lines = text.split("\n") if len(suspects) else []
-    if len(lines) - 1 != len(cells) + len(table.preamble) + 1:
-        return  # some cell spans lines, so rows and lines do not pair up
-    for line in suspects:
-        if lines[line - 1].count(separator) < width - 1:
+    for line in suspects.index:
+        if len(_split([lines[line - 1].rstrip(" ")], separator)[0]) < width:
             raise InputError(
                 f"{table.source}, line {line}: fewer cells than the {width} headings. If the "
                 "file is complete, write NA where a value is missing."

@@ -20,7 +20,7 @@ from regulab.data.long_layout import is_long, read_long
 from regulab.data.manifest import record_of
 from regulab.data.measurements import Measurements
 from regulab.data.phrases import counted, some
-from regulab.data.scales import guess_scale
+from regulab.data.scales import LARGEST_LOG, guess_scale
 from regulab.data.sources import Source, read_table
 from regulab.data.table import Table
 from regulab.data.wide_layout import has_samples_in_rows, read_transposed, read_wide
@@ -109,6 +109,8 @@ def _find_measurements(
 
 
 def _choose_scale(found: Measurements, given: str | None) -> tuple[str, str]:
+    if given in ("log", "log10", "ln") and np.nanmax(np.abs(found.values)) > 3 * LARGEST_LOG:
+        raise InputError(f"{found.source}: the values are too large to be logarithms. Try 'level'.")
     if given:
         return given, f"Values read as {SCALES[given]}."
     scale, reason = found.scale, "the file says so"

@@ -4,37 +4,41 @@ import re
 from collections import Counter
 
 import numpy as np
-import pandas as pd
 
 from regulab.data.headings import GENE_ROLES
-from regulab.data.table import Labels, Table, cell_text
+from regulab.data.sample_names import parse_name
+from regulab.data.table import Labels, Table, cell_text, matches
 from regulab.runtime import InputError
 
 _MONTH = "(?:Jan|Feb|Mar|Mrz|Mär|Apr|May|Jun|Jul|Aug|Sept?|Oct|Okt|Nov|Dec|Dez)"
-_DATE = re.compile(
+_DATE = (
     rf"(?i:\d\d?[-. /]+{_MONTH}(?:[-. /]+\d{{2,4}})?)|{_MONTH}[- ]\d\d"
     r"|\d{4}-\d\d-\d\d(?: 00:00:00)?|\d\d?[/.]\d\d?[/.](?:\d\d|\d{4})"
 )
-_DATE_SERIAL = re.compile(r"(?:3[6-9]|4[0-9])\d{3}")
-_SUMMARY = re.compile(
+_DATE_SERIAL = r"(?:3[6-9]|4[0-9])\d{3}"
+_SUMMARY = (
     r"(?i:(?:grand |sub)?totals?:?|sum)|__\w+|no_feature|ambiguous|too_low_aQual|not_aligned"
     r"|alignment_not_unique|N_(?:unmapped|multimapping|noFeature|ambiguous)"
 )
-_RULE = re.compile(r"[-=_*\s]{3,}|\s*")
+_RULE = r"[-=_*: ]{3,}|"
+_UNIT = r"(?i:|-|[(\[].*[)\]]|units?|h|hours?|min|minutes|days?|a\.?u\.?|[fr]pkm|[tc]pm|%)"
 
 DATE_REASON = "a spreadsheet turned the name into a date; import the column as text"
 
 
 def without_empty_rows(table: Table) -> Table:
-    """Drop blank rows, ruled lines, totals, repeated headers and a counting tool's summary."""
+    """Drop blank rows, rules, units, totals, repeated headers and a counting tool's summary."""
     first = table.text(0)
-    distinct = pd.Index(pd.unique(first), dtype=object)
-    drop = pd.Index(first, dtype=object).isin([n for n in distinct if _SUMMARY.fullmatch(n)])
-    odd = [name for name in distinct if _RULE.fullmatch(name) or name == table.header[0]]
-    suspects = np.flatnonzero(pd.Index(first, dtype=object).isin(odd))
+    drop = matches(_SUMMARY, first)
+    suspects = np.flatnonzero(matches(f"{re.escape(table.header[0])}|{_RULE}", first))
     for row, cells in zip(suspects, table.cells.iloc[suspects].to_numpy(object), strict=True):
         texts = tuple(map(cell_text, cells))
-        drop[row] = texts == table.header or all(map(_RULE.fullmatch, texts))
+        drop[row] = texts[:3] == table.header[:3] or all(
+            re.fullmatch(_RULE, text) for text in texts
+        )
+    if len(table.header) > 2 and len(first):
+        units = map(cell_text, table.cells.iloc[0])
+        drop[0] |= all(re.fullmatch(_UNIT, text) for text in units)
     if drop.all():
         raise InputError(f"{table.source} has no rows beneath its headings.")
     return table.rows(~drop) if drop.any() else table
@@ -42,12 +46,18 @@ def without_empty_rows(table: Table) -> Table:
 
 def gene_column(table: Table) -> int:
     """The column headed as genes; failing that, the first that is not a row number."""
-    first_is_text = not table.is_numeric(0)
+    first_is_text = table.has_words(0)
     if first_is_text and not table.header[0]:
         return 0
     if named := table.columns(*GENE_ROLES):
         return named[0]
-    return 1 if len(table.header) > 1 and not first_is_text and not table.is_numeric(1) else 0
+    if first_is_text:
+        return 0
+    if len(table.header) > 1 and not table.is_numeric(1):
+        return 1
+    if parse_name(table.header[0]) or (table.rows(slice(200)).numbers([0]) % 1 > 0).any():
+        raise InputError(f"{table.source} has no column of gene names. Add one, headed 'gene'.")
+    return 0
 
 
 def other_names(table: Table, name_column: int) -> dict[str, str]:
@@ -61,7 +71,7 @@ def other_names(table: Table, name_column: int) -> dict[str, str]:
 
 def turned_into_dates(genes: Labels) -> np.ndarray:
     """Which names a spreadsheet has rewritten, as it turns SEPT2 into 2-Sep or 45537."""
-    dates = np.array([bool(_DATE.fullmatch(gene)) for gene in genes], bool)
+    dates = matches(_DATE, genes)
     if sum(gene.isdigit() for gene in genes) < 0.05 * len(genes):  # else they are Entrez numbers
-        dates |= [bool(_DATE_SERIAL.fullmatch(gene)) for gene in genes]
+        dates |= matches(_DATE_SERIAL, genes)
     return dates

@@ -25,10 +25,10 @@ _HEADINGS = {
     "count": "count counts reads readcount readcounts rawcount rawcounts numreads",
     "sd": "sd se sem std stdev stddev stderr standarderror standarddeviation",
     "p": "p pvalue pval padj adjpval qvalue qval fdr",
-    "link": "link linked bound binding weight score mor sign edge known truth probability",
+    "link": "link linked bound binding weight score edge known truth probability",
     "annotation": "chr chrom chromosome start end strand length genelength width description "
     "biotype genebiotype genetype entrez entrezid entrezgeneid batch lane "
-    "note notes comment comments total",
+    "mor sign note notes comment comments total",
 }
 _ROLES = {word: role for role, words in _HEADINGS.items() for word in words.split()}
 _UNIT_SUFFIX = re.compile(r"(?<=\w)\s*[(\[].*[)\]]\s*$")

@@ -1,51 +1,21 @@
 """The one way in for links between TFs and genes: known, true or from ChIP."""
 
-from dataclasses import dataclass, replace
+import re
 
 import numpy as np
 import pandas as pd
 
-from regulab.data.expression import FloatArray
 from regulab.data.gene_names import DATE_REASON, gene_column, turned_into_dates, without_empty_rows
 from regulab.data.headings import GENE_ROLES
 from regulab.data.limits import check_shape
+from regulab.data.link_values import Cutoff, holds_marks, marks
 from regulab.data.phrases import counted, some
 from regulab.data.sources import Source, read_table
+from regulab.data.spellings import one_spelling
 from regulab.data.table import Labels, Table
 from regulab.runtime import InputError
 
-_YES = {"true", "yes", "y", "x", "+", "bound", "wahr", "vrai"}
-_NO = {"false", "no", "n", "unbound", "falsch", "faux"}
 _MOST_TRAINED_TFS = 8
-
-
-@dataclass(frozen=True)
-class _Cutoff:
-    """How numbers become links."""
-
-    p_below: float | None
-    score_above: float | None
-
-    def apply(
-        self, values: FloatArray, source: str, p_values: bool
-    ) -> tuple[np.ndarray, list[str]]:
-        if self.p_below is not None:
-            if (values < 0).any() or (values > 1).any():
-                raise InputError(f"{source} has values outside 0 to 1, so they are not p-values.")
-            if np.isin(values[np.isfinite(values)], (0, 1)).all():
-                raise InputError(f"{source} holds 0 and 1, not p-values. Leave out the threshold.")
-            return values < self.p_below, [f"A link is a p-value below {self.p_below:g}."]
-        if self.score_above is not None:
-            return values > self.score_above, [f"A link is a score above {self.score_above:g}."]
-        seen = values[np.isfinite(values)]
-        if np.isin(seen, (-1, 0, 1)).all() and not p_values:
-            return np.abs(values) == 1, []
-        if not p_values and seen.max() > 1 and seen.min() == 0 and (seen == 0).mean() > 0.2:
-            return values > 0, ["A link is a score above 0."]
-        raise InputError(
-            f"{source} holds numbers from {seen.min():g} to {seen.max():g}, not 0 and 1. Say what "
-            "a link is: p_below (--p-below 0.001) for p-values, or score_above (--score-above)."
-        )
 
 
 def read_links(
@@ -72,8 +42,8 @@ def read_links(
     """
     if p_below is not None and (score_above is not None or not 0 < p_below <= 1):
         raise InputError("p_below is between 0 and 1, and does not go with score_above.")
-    cutoff = _Cutoff(p_below, score_above)
-    if cutoff == _Cutoff(None, None) and _is_link_matrix(source):
+    cutoff = Cutoff(p_below, score_above)
+    if cutoff == Cutoff(None, None) and _is_link_matrix(source):
         return source
     return read_table(source, lambda table: _links(table, tf, cutoff), sheet=sheet, decimal=decimal)
 
@@ -88,18 +58,19 @@ def _is_link_matrix(source: Source) -> bool:
     )
 
 
-def _links(table: Table, tf: str | None, cutoff: _Cutoff) -> pd.DataFrame:
+def _links(table: Table, tf: str | None, cutoff: Cutoff) -> pd.DataFrame:
     table = without_empty_rows(table)
     width = len(table.header)
-    worded = [at for at in range(width) if not _holds_marks(table, at)]
-    tf_columns = [at for at in table.columns("tf") if at in worded]
+    worded = [at for at in range(width) if not holds_marks(table, at)]
+    tf_columns = [at for at in table.columns("tf") if set(table.text(at)) - {"", "0", "1"}]
     if tf_columns and table.columns(*GENE_ROLES):
         exact = [at for at in tf_columns if table.header[at].casefold() == "tf"]
         tfs = table.text((exact or tf_columns)[0])
         return _from_list(
             table, table.text(table.columns("target", "gene", "name")[0]), tfs, cutoff
         )
-    if width == 1 or (tf and table.columns(*GENE_ROLES) and None not in table.roles):
+    unfamiliar = [at for at in range(1, width) if table.roles[at] is None and at not in worded]
+    if width == 1 or (tf and table.columns(*GENE_ROLES) and not _is_matrix(table, unfamiliar, tf)):
         if tf is None:
             raise InputError(
                 f"{table.source} has one column. Say whose targets it lists (tf, --tfs)."
@@ -113,64 +84,71 @@ def _links(table: Table, tf: str | None, cutoff: _Cutoff) -> pd.DataFrame:
     return _from_matrix(table, cutoff)
 
 
-def _holds_marks(table: Table, column: int) -> bool:
-    """Whether a column holds numbers or yes and no, as opposed to names."""
-    top = table.rows(slice(200))
-    return top.is_numeric(column) or all(
-        not word or word.casefold() in _YES | _NO for word in top.text(column)
-    )
+def _is_matrix(table: Table, columns: list[int], tf: str) -> bool:
+    """Whether these columns are TFs, as opposed to remarks on one TF's targets."""
+    named = any(table.header[at].casefold() == tf.casefold() for at in columns)
+    return named or (bool(columns) and bool(np.isin(marks(table, columns), (0, 1)).all()))
 
 
-def _marks(table: Table, columns: list[int]) -> FloatArray:
-    words = dict.fromkeys(_YES, 1) | dict.fromkeys(_NO, 0)
-    cells = table.cells.copy(deep=False)
-    for at in columns:
-        if cells[at].dtype.kind not in "fiub":
-            cells[at] = [words.get(str(cell).strip().casefold(), cell) for cell in cells[at]]
-    return replace(table, cells=cells).numbers(columns)
-
-
-def _from_unlabelled_list(table: Table, cutoff: _Cutoff) -> pd.DataFrame:
+def _from_unlabelled_list(table: Table, cutoff: Cutoff) -> pd.DataFrame:
     """Two columns of names, or Cytoscape's three. The TFs are the column with fewer names."""
-    if not any(table.roles):
-        table = table.headless()
+    labelled = any(table.roles)
+    table = table.headless()
     first, last = table.text(0), table.text(len(table.header) - 1)
     tfs, genes = sorted((first, last), key=lambda names: len(set(names)))
     middle_is_kind = len(table.header) == 2 or len(set(table.text(1))) <= len(set(tfs))
-    if 2 * len(set(tfs)) > len(set(genes)) or not middle_is_kind:
+    if labelled or 2 * len(set(tfs)) > len(set(genes)) or not middle_is_kind:
         raise InputError(f"{table.source}: head the TFs' column 'tf' and the targets' 'gene'.")
     return _from_list(table, genes, tfs, cutoff)
 
 
-def _from_list(table: Table, genes: Labels, tfs: Labels, cutoff: _Cutoff) -> pd.DataFrame:
+def _one_pair_a_row(linked: np.ndarray, genes: Labels, tfs: Labels) -> tuple[np.ndarray, ...]:
+    """Spread out cells that list several names. A bare comma can be part of a gene's: ARG5,6."""
+    pairs = pd.DataFrame({"linked": linked, "gene": genes, "tf": tfs})
+    for column, between in (("gene", r"\s*;\s*|,\s+"), ("tf", r"\s*[;,]\s*")):
+        if re.search(between, "\0".join(pairs[column])):
+            pairs = pairs.assign(**{column: pairs[column].str.split(between)}).explode(column)
+    return (
+        pairs["linked"].to_numpy(bool),
+        pairs["gene"].to_numpy(object),
+        pairs["tf"].to_numpy(object),
+    )
+
+
+def _from_list(table: Table, genes: Labels, tfs: Labels, cutoff: Cutoff) -> pd.DataFrame:
     linked, notes = np.ones(len(genes), bool), []
     roles = ("link", "value") if cutoff.score_above is not None else ("p", "link", "value")
-    columns = [at for at in table.columns(*roles) if _holds_marks(table, at)]
+    columns = [at for at in table.columns(*roles) if holds_marks(table, at)]
     others = [
         a
         for a, r in enumerate(table.roles)
-        if r is None and table.header[a] and _holds_marks(table, a)
+        if r is None and table.header[a] and holds_marks(table, a)
     ]
-    if cutoff != _Cutoff(None, None):
+    if cutoff != Cutoff(None, None):
         columns = columns or others
         if not columns:
             raise InputError(f"{table.source} has no column of numbers to apply a threshold to.")
     else:  # a column of 0 and 1 says which rows are links, whatever it is called
-        columns = columns or [at for at in others if set(_marks(table, [at]).flat) == {0, 1}]
+        columns = columns or [at for at in others if set(marks(table, [at]).flat) == {0, 1}]
     if columns:
-        values, p_values = _marks(table, columns[:1])[:, 0], table.roles[columns[0]] == "p"
+        values, p_values = marks(table, columns[:1])[:, 0], table.roles[columns[0]] == "p"
         if np.isfinite(values).any():
             linked, notes = cutoff.apply(values, table.source, p_values)
+            if blank := int(np.isnan(values).sum()):
+                heading = table.header[columns[0]]
+                notes.append(f"Read {counted(blank, 'row')} without a {heading!r} as no link.")
     if (nameless := (genes == "") & (tfs != "")).any():
         raise InputError(
             f"{table.place(int(nameless.argmax()))} has no gene. Add it or remove the row."
         )
     if (alone := (tfs == "") & (genes != "")).any():
         notes.append(f"Listed without a TF, so read as having none: {some(genes[alone])}.")
+    linked, genes, tfs = _one_pair_a_row(linked, genes, tfs)
     rows, gene_names = pd.factorize(genes)
-    folded = pd.Series(tfs, dtype=object).str.casefold()
-    columns_of, _ = pd.factorize(folded)
-    tf_names = tfs[~folded.duplicated().to_numpy()]
+    spelt = one_spelling(tfs)
+    if respelt := sorted({f"{a} as {b}" for a, b in zip(tfs, spelt, strict=True) if a != b}):
+        notes.append(f"Read {some(respelt)}.")
+    columns_of, tf_names = pd.factorize(spelt)
     check_shape(len(gene_names), len(tf_names), "TFs", table.source)
     matrix = np.zeros((len(gene_names), len(tf_names)), bool)
     matrix[rows[linked], columns_of[linked]] = True
@@ -181,17 +159,20 @@ def _from_list(table: Table, genes: Labels, tfs: Labels, cutoff: _Cutoff) -> pd.
     return links
 
 
-def _from_matrix(table: Table, cutoff: _Cutoff) -> pd.DataFrame:
+def _from_matrix(table: Table, cutoff: Cutoff) -> pd.DataFrame:
     name_column = 0 if table.roles[0] == "tf" else gene_column(table)
     columns = [
         at
         for at, heading in enumerate(table.header)
-        if at > name_column and heading and table.roles[at] not in ("annotation", *GENE_ROLES)
+        if at != name_column and heading and table.roles[at] not in ("annotation", *GENE_ROLES)
     ]
     names = np.array(table.header, object)
-    words = [at for at in columns if not _holds_marks(table, at)]
+    words = [at for at in columns if not holds_marks(table, at)]
     columns = [at for at in columns if at not in words]
-    if not columns or all(name in ("0", "1") for name in names[columns]):
+    of_a_list = any(
+        table.roles[at] in ("p", "link", "value") and len(names[at]) > 4 for at in columns
+    )
+    if not columns or of_a_list or all(name in ("0", "1") for name in names[columns]):
         raise InputError(
             f"{table.source} has the columns {some(table.header, 8)}. Expected a list with the "
             "columns gene and tf, or a row per gene and a column per TF, headed by its name."
@@ -202,8 +183,7 @@ def _from_matrix(table: Table, cutoff: _Cutoff) -> pd.DataFrame:
         "TFs",
         table.source,
     )
-    p_values = any(table.roles[at] == "p" for at in columns)
-    matrix, notes = cutoff.apply(_marks(table, columns), table.source, p_values)
+    matrix, notes = cutoff.apply(marks(table, columns), table.source, p_values=False)
     if words:
         notes.append(f"Columns not used: {some(names[words])}.")
     genes, tfs = table.text(name_column), names[columns]
@@ -237,6 +217,8 @@ def _finish(
     if not links.to_numpy().any():
         raise InputError(f"{source} holds no link.")
     check_shape(*links.shape, "TFs", source)
+    if idle := list(links.columns[~links.any()]):
+        notes.append(f"No gene is linked to {some(idle)}.")
     links = links.astype(np.int8)
     summary = (
         f"Read {counted(int(links.to_numpy().sum()), 'link')} between "

@@ -12,11 +12,11 @@ from regulab.data.samples import (
     DESIGN_ROLES,
     describe_samples,
     design_columns,
-    one_spelling,
     refuse_hidden_condition,
 )
 from regulab.data.sources import Source
-from regulab.data.table import Table
+from regulab.data.spellings import one_spelling
+from regulab.data.table import Labels, Table
 from regulab.runtime import InputError
 
 Notes = tuple[str, ...]
@@ -65,14 +65,26 @@ def _sample_numbers(design: pd.DataFrame) -> np.ndarray:
     return design.groupby(list(design.columns), sort=False).ngroup().to_numpy()
 
 
+def _gene_rows(names: Labels, samples: np.ndarray) -> tuple[np.ndarray, Labels]:
+    """Two spellings are one gene, unless a sample has both, as the fly has dl and Dl."""
+    rows, genes = pd.factorize(names)
+    usual = one_spelling(names)
+    if len(respelt := pd.unique(usual[usual != names])):
+        alike = pd.DataFrame({"usual": usual, "name": names, "sample": samples})
+        alike = alike[alike["usual"].isin(respelt)].drop_duplicates()
+        distinct = alike.loc[alike.duplicated(["usual", "sample"]), "usual"]
+        rows, genes = pd.factorize(np.where(pd.Index(usual).isin(distinct), names, usual))
+    return rows, genes
+
+
 def read_long(table: Table, sheet: Source | None) -> Measurements:
     """Spread the rows into a matrix of genes by samples."""
     name_column = gene_column(table)
     value_columns = [_value_column(table), *table.columns("sd")[:1]]
     table, design, notes = _design(table, sheet)
-    rows, genes = pd.factorize(table.text(name_column))
     numbers = table.numbers(value_columns)
     columns = _sample_numbers(design)
+    rows, genes = _gene_rows(table.text(name_column), columns)
 
     cell = pd.Series(rows * len(rows) + columns)
     if (repeated := cell.duplicated().to_numpy()).any():

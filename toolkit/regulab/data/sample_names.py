@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from regulab.data.numbers import parse_number
 from regulab.data.phrases import some
+from regulab.data.written_numbers import parse_number
 from regulab.runtime import InputError
 
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -40,7 +40,12 @@ _TIMES = [
 ]
 _BARE = re.compile(rf"{_START}(?P<number>{_NUMBER}){_END}")
 _ATTACHED = re.compile(rf"(?<=[^\W\d_])(?P<number>{_NUMBER})$")
-_CLOCK = re.compile(r"(\d+)[:h](\d\d)(?::(\d\d)|m|min)?")
+_CLOCK = re.compile(rf"{_START}(\d+)(?:h(\d\d)(?:min|m)?|:(\d\d)(?::(\d\d))?){_END}")
+_WINDOW = re.compile(rf"(?<![^\s_])(\d+(?:\.\d+)?)-(\d+(?:\.\d+)?)(?= ?(?:{_UNIT}){_END})")
+_COUNTED_THING = re.compile(
+    r"(.*_)?(s|v|sample|lib(rary)?|col(umn)?|array|chip|well|patient|donor|subject|mouse|animal)",
+    re.I,
+)
 
 
 class SampleName(NamedTuple):
@@ -64,13 +69,23 @@ def _unit(word: str | None) -> str:
     return "min" if letter in "m'" else letter if letter in _SECONDS else ""
 
 
+def _hours(clock: re.Match[str]) -> str:
+    minutes, seconds = int(clock[2] or clock[3]), int(clock[4] or 0)
+    return f"{int(clock[1]) + minutes / 60 + seconds / 3600:.6f}h"
+
+
+def _midpoint(window: re.Match[str]) -> str:
+    """Embryos collected from 2 to 4 h count as 3 h old."""
+    start, end = float(window[1]), float(window[2])
+    return f"{(start + end) / 2:f}" if start < end else window[0]
+
+
 def parse_name(name: str) -> SampleName | None:
     """Take one name apart, or return None if it shows no time."""
     rest = unicodedata.normalize("NFKC", file_stem(name)).replace("\u2212", "-")
     rest = _ACCESSION.sub("", rest).strip(" _")
-    if clock := _CLOCK.fullmatch(rest):
-        hours = sum(int(part or 0) / 60**place for place, part in enumerate(clock.groups()))
-        return SampleName("", hours, "h", "", False)
+    rest = _CLOCK.sub(_hours, rest)
+    rest = _WINDOW.sub(_midpoint, rest)
     replicate = ""
     if found := _REPLICATE.search(rest):
         replicate = found[1] or found[2]
@@ -116,11 +131,9 @@ def _doubt(names: Sequence[str], parsed: Sequence[SampleName]) -> str | None:
     """Why the numbers in these names may not be times."""
     times = sorted({name.time for name in parsed})
     if any(name.guessed for name in parsed):
-        if times[0] > 0 and times == [times[0] + step for step in range(len(times))]:
-            return "may only number the samples"
-        if all(
-            re.fullmatch(r"s|samples?|lib|v|col(umn)?|unnamed", n.condition, re.I) for n in parsed
-        ):
+        in_a_row = times[0] > 0 and times == [times[0] + step for step in range(len(times))]
+        late_start = times[0] > times[-1] / 2
+        if in_a_row or late_start or all(_COUNTED_THING.fullmatch(n.condition) for n in parsed):
             return "may only number the samples"
     # R and pandas tell repeated headings apart as 4, 4.1, 4.2.
     renamed = {name for name in names if re.fullmatch(r".*\d\.[1-9]", name) and name[:-2] in names}

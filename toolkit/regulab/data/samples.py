@@ -11,6 +11,7 @@ from regulab.data.limits import MIN_TIMES
 from regulab.data.phrases import some
 from regulab.data.sample_names import common_times, file_stem, parse_time, samples_from_names
 from regulab.data.sources import Source, read_table
+from regulab.data.spellings import one_spelling
 from regulab.data.table import Labels, Table
 from regulab.runtime import InputError
 
@@ -128,20 +129,12 @@ def describe_samples(
     return samples, (f"Not in the sample sheet, so not used: {some(absent)}.",) if absent else ()
 
 
-def one_spelling(labels: pd.Series) -> pd.Series:
-    """Labels that differ only in letter case take the spelling of the first."""
-    spellings: dict[str, str] = {}
-    return labels.map(
-        {name: spellings.setdefault(name.casefold(), name) for name in labels.unique()}
-    )
-
-
 def settle_samples(samples: pd.DataFrame) -> pd.DataFrame:
     """Name every condition and replicate, and sort. The index keeps the old positions."""
     samples = samples.reset_index(drop=True)
-    conditions = one_spelling(samples["condition"])
+    conditions = pd.Series(one_spelling(samples["condition"]))
     samples["condition"] = conditions.replace("", "unnamed" if conditions.nunique() > 1 else "c1")
-    replicates = one_spelling(samples["replicate"].astype(str))
+    replicates = pd.Series(one_spelling(samples["replicate"].astype(str)))
     samples["replicate"] = replicates.replace("", "1").str.replace(r"[.,]0+$", "", regex=True)
     if samples.duplicated().any():
         samples["replicate"] = samples.groupby(["condition", "time"]).cumcount() + 1

@@ -8,7 +8,7 @@ from regulab.data.counts import MIN_GENES_TO_NORMALISE
 from regulab.data.expression import Expression, FloatArray
 from regulab.runtime import InputError
 
-_LARGEST_LOG = 30.0
+LARGEST_LOG = 30.0
 _GENES_TO_JUDGE_SPREAD = 100
 
 
@@ -17,9 +17,9 @@ def guess_scale(values: FloatArray) -> tuple[str, str]:
     seen = values[np.isfinite(values)]
     low, high = seen.min(), seen.max()
     whole = low >= 0 and bool((seen == np.rint(seen)).all())
-    if whole and high > _LARGEST_LOG and len(values) >= MIN_GENES_TO_NORMALISE:
+    if whole and high > LARGEST_LOG and len(values) >= MIN_GENES_TO_NORMALISE:
         return "counts", "all are whole numbers"
-    if max(high, -low) > _LARGEST_LOG:
+    if max(high, -low) > LARGEST_LOG:
         return "level", "they are too large for logarithms"
     # Noise takes a level a little below zero; a logarithm goes far below.
     if (seen < 0).mean() > 0.25 or ((seen < 0).mean() > 0.02 and -low > 0.15 * high):
@@ -36,8 +36,6 @@ def as_levels(expression: Expression) -> Expression:
     """Amounts of mRNA, which the kinetic model needs."""
     if expression.scale == "level":
         return expression
-    if np.nanmax(expression.values) > 10 * _LARGEST_LOG:
-        raise InputError("These values are too large to be logarithms. Set scale to 'level'.")
     levels = np.exp2(expression.values)
     return replace(
         expression,

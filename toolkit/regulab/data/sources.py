@@ -13,11 +13,10 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from regulab.data.delimited import HEAD_ROWS, find_header, split_text
+from regulab.data.delimited import HEAD_ROWS, find_header, sample_decimal_mark, split_text
 from regulab.data.limits import MAX_BYTES, refuse_above
-from regulab.data.numbers import find_decimal_mark
 from regulab.data.phrases import some
-from regulab.data.table import Table, cell_text
+from regulab.data.table import Table, cell_text, heading_text
 from regulab.runtime import InputError
 
 Source = str | os.PathLike[str] | pd.DataFrame
@@ -25,7 +24,7 @@ Value = TypeVar("Value")
 
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -59,13 +58,17 @@ def text_table(
     """The table in the bytes of a text file."""
     from bs4 import UnicodeDammit
 
+    if not data:
+        raise InputError(f"{source} is empty.")
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise InputError(f"{source} is not a text table. Save it as CSV (UTF-8) or as .xlsx.")
-    return split_text(text, source, decimal, all_text)
+    return split_text(text, source, decimal, all_text).without_margin()
 
 
-def frame_table(frame: pd.DataFrame, source: str = "the table") -> Table:
+def frame_table(
+    frame: pd.DataFrame, source: str = "the table", decimal: str | None = None
+) -> Table:
     """A DataFrame, with its index as a first column unless that only numbers the rows."""
     index = frame.index
     numbered = index.names == [None] and index.dtype.kind in "iu"
@@ -75,7 +78,7 @@ def frame_table(frame: pd.DataFrame, source: str = "the table") -> Table:
         else index.to_frame(name=range(index.nlevels) if index.nlevels > 1 else 0)
     )
     levels = [
-        (*[""] * labels.shape[1], *map(cell_text, frame.columns.get_level_values(level)))
+        (*[""] * labels.shape[1], *map(heading_text, frame.columns.get_level_values(level)))
         for level in range(frame.columns.nlevels)
     ]
     if len(levels) > 1:  # the levels' names head their rows, as in a saved file
@@ -87,7 +90,9 @@ def frame_table(frame: pd.DataFrame, source: str = "the table") -> Table:
     cells = cells.set_axis(range(cells.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
     if cells.empty:
         raise InputError(f"There is nothing in {source}.")
-    return Table(source, levels[-1], cells, tuple(levels[:-1]), row_word="row")
+    top = cells.iloc[:HEAD_ROWS, :60].to_numpy(object)
+    decimal, two_ways = (decimal, None) if decimal else sample_decimal_mark(top)
+    return Table(source, levels[-1], cells, tuple(levels[:-1]), decimal, two_ways, "row")
 
 
 def _sheet_table(rows: list[list[Any]], source: str, decimal: str | None) -> Table:
@@ -95,9 +100,9 @@ def _sheet_table(rows: list[list[Any]], source: str, decimal: str | None) -> Tab
     preamble = tuple(tuple(map(cell_text, row)) for row in rows[:start])
     body = rows[start + 1 :]
     cells = pd.DataFrame(body, range(start + 2, len(rows) + 1), range(len(rows[0])))
-    typed = (cell for row in body[:HEAD_ROWS] for cell in row[1:] if isinstance(cell, str))
-    decimal, two_ways = (decimal, None) if decimal else find_decimal_mark(typed, ";")
-    return Table(source, header, cells.iloc[:, : len(header)], preamble, decimal, two_ways, "row")
+    decimal, two_ways = (decimal, None) if decimal else sample_decimal_mark(body)
+    table = Table(source, header, cells.iloc[:, : len(header)], preamble, decimal, two_ways, "row")
+    return table.without_margin()
 
 
 def _read_workbook(
@@ -119,7 +124,8 @@ def _read_workbook(
         if sheet is not None and sheet not in book.sheet_names:
             raise InputError(f"{source} has no sheet {sheet!r}, only {some(book.sheet_names, 9)}.")
         for name in book.sheet_names if sheet is None else [sheet]:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            cells = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = cells.to_python(skip_empty_area=False)
             try:
                 results[name] = interpret(_sheet_table(rows, f"{source}, sheet {name}", decimal))
             except InputError as error:
@@ -150,7 +156,7 @@ def read_table(
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark is '.' or ',', not {decimal!r}.")
     if isinstance(source, pd.DataFrame):
-        return interpret(frame_table(source))
+        return interpret(frame_table(source, decimal=decimal))
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Expected a file's path or a DataFrame, not a {type(source).__name__}.")
     path = Path(source).expanduser()

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import accumulate
 
 from regulab.data.headings import GENE_ROLES, role
-from regulab.data.numbers import parse_number
 from regulab.data.phrases import some
 from regulab.data.sample_names import parse_name
 from regulab.data.samples import DESIGN_ROLES
 from regulab.data.table import Table, cell_text
+from regulab.data.written_numbers import parse_number
 from regulab.runtime import InputError
 
 _ERROR_WORD = re.compile(r"(?:^|[\W_]+)(?:sd|se|sem|std|stdev|stderr)(?:\)|$|(?=[\W_]))", re.I)
@@ -31,7 +31,7 @@ def flatten_headings(table: Table) -> Table:
     width = len(table.header)
     upper: list[Sequence[str]] = []
     for row in reversed(table.preamble):
-        if not any(row[1:]) or (row[0] and role(row[0]) not in DESIGN_ROLES):
+        if not any(row[1:]) or (row[0] and role(row[0]) not in (*DESIGN_ROLES, "gene")):
             break
         upper.insert(0, row)
     lower = []
@@ -46,6 +46,8 @@ def flatten_headings(table: Table) -> Table:
     if not upper and not lower:
         return table
     stack = [row for row in (*upper, table.header, *lower) if any(row[1:])]
+    if any(role(row[0]) == "time" for row in stack):  # then a row of sample names adds nothing
+        stack = [row for row in stack if role(row[0]) == "time" or len(set(row[1:])) < width - 1]
     levels = [_labels(row, width, merged=row is not stack[-1]) for row in stack]
     joined = ["_".join(filter(None, parts)) for parts in zip(*levels, strict=True)]
     header = [

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from regulab.data.expression import FloatArray
 from regulab.data.headings import role
-from regulab.data.numbers import MISSING, parse_number
 from regulab.data.phrases import some
+from regulab.data.written_numbers import MISSING, parse_number
 from regulab.runtime import InputError
 
 Labels = NDArray[np.object_]
@@ -37,6 +37,23 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, datetime.timedelta):
         return f"{cell.total_seconds() / 3600:.15g} h"
     return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def heading_text(cell: Any) -> str:
+    """As `cell_text`, but blank where pandas or R made up a heading for an unnamed column."""
+    return re.sub(r"^(Unnamed: \d+(_level_\d+)?|\.\.\.\d+)$", "", cell_text(cell))
+
+
+def _needs_cleaning(texts: list[str]) -> bool:
+    joined = "".join(texts)
+    return not (joined.isascii() and joined.isprintable()) or " " in joined or "'" in joined
+
+
+def matches(pattern: str, labels: Labels) -> NDArray[np.bool_]:
+    """Which labels match a pattern in full. One search of them all is faster than one each."""
+    lines = "\n".join(["", *labels, ""])
+    found = re.findall(rf"\n({pattern})(?=\n)", lines)
+    return pd.Index(labels, dtype=object).isin(found) if found else np.zeros(len(labels), bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +96,17 @@ class Table:
         cells = pd.concat([first, self.cells.astype(object)])
         return replace(self, header=("",) * len(self.header), cells=cells)
 
+    def without_margin(self) -> "Table":
+        """Without the empty columns to the left of a table that does not start in cell A1."""
+        used = (at for at, heading in enumerate(self.header) if heading or self.has_content(at))
+        if not (margin := next(used, 0)):
+            return self
+        cells = self.cells.iloc[:, margin:].set_axis(range(len(self.header) - margin), axis=1)
+        preamble = tuple(
+            row[margin:] if not any(row[:margin]) else row[:1] for row in self.preamble
+        )
+        return replace(self, header=self.header[margin:], cells=cells, preamble=preamble)
+
     def without_heading(self, column: int) -> "Table":
         """The same table with one heading blank."""
         return replace(self, header=(*self.header[:column], "", *self.header[column + 1 :]))
@@ -87,6 +115,10 @@ class Table:
         """A sentence on the named columns that are not among `used`, if there are any."""
         unused = [self.header[at] for at in sorted(set(range(len(self.header))) - set(used))]
         return (f"Columns not used: {some(filter(None, unused), 8)}.",) if any(unused) else ()
+
+    def has_words(self, column: int) -> bool:
+        """Whether anything at the top of a column is not a number."""
+        return any(self._parse(cell) is None for cell in self.cells[column].iloc[:200].tolist())
 
     def has_content(self, column: int) -> bool:
         """Whether any cell of a column is filled."""
@@ -102,7 +134,10 @@ class Table:
     def text(self, column: int) -> Labels:
         """A column as trimmed text."""
         codes, distinct = pd.factorize(self.cells[column], use_na_sentinel=False)
-        return np.array([cell_text(cell) for cell in distinct.tolist()], object)[codes]
+        texts = distinct.tolist()
+        if pd.api.types.infer_dtype(distinct, skipna=False) != "string" or _needs_cleaning(texts):
+            texts = [cell_text(cell) for cell in texts]
+        return np.array(texts, object)[codes]
 
     def is_numeric(self, column: int) -> bool:
         """Whether most of what the top of a column holds is numbers."""
@@ -138,6 +173,6 @@ class Table:
             row = int(np.argmax(codes == parsed.index(None)))
             raise InputError(
                 f"{self.place(row, column)}: {cell_text(cells.iloc[row])[:40]!r} is not a number "
-                f"(the decimal mark here is {self.decimal!r}). Correct it, or write NA."
+                f"with the decimal mark {self.decimal!r} (--decimal). Correct it, or write NA."
             )
         return np.array(parsed, float)[codes]

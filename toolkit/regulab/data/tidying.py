@@ -25,18 +25,22 @@ def ordered_samples(found: Measurements) -> Measurements:
     for condition, times in samples.groupby("condition", sort=False)["time"].unique().items():
         if len(times) < MIN_TIMES:
             raise InputError(
-                f"{found.source}: condition {condition} has {counted(len(times), 'time point')} "
+                f"{found.source}: condition {condition!r} has {counted(len(times), 'time point')} "
                 f"({some(f'{time:g}' for time in times)}), and a time series needs {MIN_TIMES}. "
                 "If samples were misread or should be left out, give a sample sheet (--samples)."
             )
-    empty = len(found.samples) - len(measured)
+    notes = found.notes
+    if empty := len(found.samples) - len(measured):
+        notes += (f"Left out {counted(empty, 'empty sample')}.",)
+    if found.samples.duplicated().any():
+        notes += ("Samples with the same condition and time were read as replicates.",)
     columns = measured[samples.index]
     return replace(
         found,
         samples=samples.reset_index(drop=True),
         values=found.values[:, columns],
         sd=None if found.sd is None else found.sd[:, columns],
-        notes=found.notes + ((f"Left out {counted(empty, 'empty sample')}.",) if empty else ()),
+        notes=notes,
     )
 
 

@@ -15,6 +15,7 @@ from regulab.data.samples import DESIGN_ROLES, describe_samples, sample_rows
 from regulab.data.sources import Source
 from regulab.data.stacked_headings import flatten_headings, pair_errors
 from regulab.data.table import Table
+from regulab.data.written_numbers import parse_number
 from regulab.runtime import InputError
 
 
@@ -23,47 +24,54 @@ def _share_timed(names: Sequence[str]) -> float:
     return sum(name is not None and not name.guessed for name in parsed) / max(len(parsed), 1)
 
 
-def has_samples_in_rows(table: Table) -> bool:
-    """Whether the table is transposed: its leading columns describe samples, not genes."""
-    if len(table.header) < 2 or not table.is_numeric(len(table.header) - 1):
+def _describes_samples(table: Table, at: int) -> bool:
+    """Further right, short headings such as "T", "tp" and "run" are the names of genes."""
+    role = table.roles[at]
+    if role not in (*DESIGN_ROLES, "sample"):
         return False
-    if table.roles[0] == "time" and table.rows(slice(50)).is_numeric(0):
-        return len(table.header) > len(table.cells) or _share_timed(table.header[1:]) <= 0.5
-    if _share_timed(table.header[1:]) > 0.5:
+    leading = all(table.roles[:at]) and role not in table.roles[:at]
+    return leading or len(table.header[at]) > 3
+
+
+def has_samples_in_rows(table: Table) -> bool:
+    """Whether the table is transposed: it has a column of times or of sample names."""
+    if len(table.header) < 2:
         return False
     timed_rows = _share_timed(list(table.rows(slice(50)).text(0))) > 0.8
-    if "time" in table.roles[1:4] or table.roles[0] == "sample":
+    if _share_timed(table.header[1:]) > 0.5:  # or else genes that are called 7157 or T1
+        return table.roles[0] == "time" and timed_rows and len(table.header) > len(table.cells)
+    if table.roles[0] == "time" and not timed_rows and table.roles[1] != "time":
+        return table.rows(slice(50)).is_numeric(0)
+    if any(_describes_samples(table, at) for at in table.columns("time", "sample")):
         return True
-    return timed_rows and (table.roles[0] == "time" or len(table.header) > len(table.cells))
+    return timed_rows and len(table.header) > len(table.cells)
 
 
 def read_transposed(table: Table, sheet: Source | None) -> Measurements:
     """A row per sample and a column per gene."""
-    # Only the leading columns describe samples: further right, "T" and "sd" are genes.
-    lead = 1
-    while lead < len(table.header):
-        role = table.roles[lead]
-        describes = role in (*DESIGN_ROLES, "sample") and (
-            role != "time" or role not in table.roles[:lead]
-        )
-        if not describes and table.is_numeric(lead):
-            break
-        lead += 1
-    labels = replace(table, header=table.header[:lead])
-    columns = [at for at in range(lead, len(table.header)) if table.header[at]]
+    is_label = [
+        _describes_samples(table, at) or not table.is_numeric(at) for at in range(len(table.header))
+    ]
+    is_label[0] |= not any(is_label)
+    headings = list(zip(table.header, is_label, strict=True))
+    labels = replace(table, header=tuple(heading if label else "" for heading, label in headings))
+    columns = [at for at, (heading, label) in enumerate(headings) if heading and not label]
+    if not columns or (len(columns) < 3 and any(table.roles[at] for at in columns)):
+        raise InputError(f"{table.source} has no column of gene names. Add one, headed 'gene'.")
     check_shape(len(columns), len(table.cells), "samples", table.source)
     notes: tuple[str, ...] = ()
     if labels.columns("time") and sheet is None:
         samples = sample_rows(labels)
     else:
-        names = list(table.text(next(iter(labels.columns("sample")), 0)))
+        names = list(table.text(next(iter(labels.columns("sample")), is_label.index(True))))
         samples, notes = describe_samples(names, sheet, table.source)
+    unused = table.unused_note([0, *columns, *labels.columns(*DESIGN_ROLES, "sample")])
     return Measurements(
         table.source,
         np.array(table.header, object)[columns],
         samples,
         table.numbers(columns)[samples.index].T,
-        notes=("Read with a row per sample and a column per gene.", *notes),
+        notes=("Read with a row per sample and a column per gene.", *unused, *notes),
     )
 
 
@@ -83,6 +91,19 @@ def _sample_columns(table: Table, name_column: int) -> list[int]:
     return columns
 
 
+def _refuse_missing_header(table: Table, columns: list[int]) -> None:
+    """Times come in order or in repeats. Other numbers after a name are a gene's values."""
+    numbers = [parse_number(table.header[at], table.decimal) for at in columns]
+    if not table.header[0] or table.roles[0] or None in numbers:
+        return
+    _, uses = np.unique(np.array(numbers, float), return_counts=True)
+    if (np.diff(np.array(numbers, float)) < 0).any() and np.median(uses) < 2:
+        raise InputError(
+            f"{table.source} starts with {some(table.header)}, which do not look like headings. "
+            "Add a first row with 'gene' and each sample's time."
+        )
+
+
 def read_wide(table: Table, sheet: Source | None) -> Measurements:
     """A row per gene and a column per sample."""
     table = flatten_headings(table)
@@ -94,6 +115,7 @@ def read_wide(table: Table, sheet: Source | None) -> Measurements:
             f"{table.source} has the columns {some(table.header, 8)}. Expected gene, time and "
             "value, or a row per gene and a column per sample (named like wt_4h_rep2)."
         )
+    _refuse_missing_header(table, columns)
     names, columns, error_columns = pair_errors(table, columns)
     samples, notes = describe_samples(names, sheet, table.source)
     used = [name_column, *table.columns(*GENE_ROLES), *columns, *error_columns]

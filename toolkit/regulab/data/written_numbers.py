@@ -12,6 +12,7 @@ MISSING = frozenset(
     for spelling in (word, word.lower(), word.upper())
 )
 
+_ENOUGH_TO_BE_SURE = 30
 _GROUPED = {
     mark: re.compile(
         rf"[+-]?[1-9]\d{{0,2}}([{group} '\u2019])\d{{3}}(\1\d{{3}})*({re.escape(mark)}\d*)?"
@@ -38,22 +39,29 @@ def parse_number(cell: str, decimal: str = ".") -> float | None:
     return float(cell.replace(decimal, "."))
 
 
-def find_decimal_mark(cells: Iterable[str], separator: str) -> tuple[str, str | None]:
+def find_decimal_mark(columns: Iterable[Iterable[str]], separator: str) -> tuple[str, str | None]:
     """The likelier decimal mark, and a cell that reads both ways if nothing settles the matter."""
     votes = {".": 0, ",": 0}
-    two_ways, whole_numbers = None, False
-    for cell in cells:
-        point, comma = parse_number(cell, "."), parse_number(cell, ",")
-        if point is None or comma is None:
-            votes["."] += point is not None
-            votes[","] += comma is not None
-        elif abs(point - comma) > 0:
-            two_ways = cell
-        else:
-            whole_numbers |= abs(point) > 0
-    if votes["."] != votes[","] or two_ways is None:
+    two_ways: list[str] = []
+    among_whole_numbers = 0
+    for column in columns:
+        before, whole_numbers = len(two_ways), 0
+        for cell in column:
+            point, comma = parse_number(cell, "."), parse_number(cell, ",")
+            if point is None or comma is None:
+                votes["."] += point is not None
+                votes[","] += comma is not None
+            elif abs(point - comma) > 0:
+                two_ways.append(cell)
+            else:
+                whole_numbers += abs(point) > 1
+        among_whole_numbers += min(len(two_ways) - before, whole_numbers)
+    if votes["."] != votes[","] or not two_ways:
         return max(votes, key=votes.__getitem__), None
-    # "1.234" is three decimals, unless it stands among whole numbers in a European file.
-    if "." in two_ways and (separator == "," or not whole_numbers):
+    mark = "." if "." in two_ways[0] else ","
+    if mark == "." and (separator == "," or not among_whole_numbers):
         return ".", None
-    return ".", two_ways
+    # Many like 1,234 and many like 567, but none like 1,23 or 0,123: these are thousands.
+    if among_whole_numbers >= _ENOUGH_TO_BE_SURE:
+        return ("," if mark == "." else "."), None
+    return ".", two_ways[0]

@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import regulab as rl
+from regulab.data import match_links
+
+LINKS = {("a", "X"), ("b", "X"), ("c", "X"), ("c", "Y"), ("d", "Y")}
+ROWS = "X,a\nX,b\nX,c\nY,c\nY,d\n"
+P_VALUES = "gene,X,Y\na,1e-5,0.5\nb,0.0009,NA\nc,0,1e-4\nd,0.001,2e-4\n"
+
+
+def pairs(links):
+    assert links.index.name == "gene"
+    assert set(links.dtypes) == {np.dtype("int8")}
+    return {pair for pair, linked in links.stack().items() if linked}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gene,X,Y\na,1,0\nb,1,0\nc,1,1\nd,0,1\n",
+        "X,Y,gene\n1,0,a\n1,0,b\n1,1,c\n0,1,d\n",
+        "X Y\na 1 0\nb 1 0\nc 1 1\nd 0 1\n",
+        "Known links\n\n;X;Y\na;x;\nb;x;\nc;x;x\nd;;x\n",
+        "gene,X,Y\na,TRUE,FALSE\nb,yes,no\nc,1.0,-1\nd,NA,True\n",
+        "gene,X,Y\na,1,0\nb,1,0\nc,1,0\nc,0,1\nd,0,1\n",
+        "gene,X,Y\na,2.5,0\nb,1.1,0\nc,1.7,0.9\nd,0,3\n",
+        "TF,a,b,c,d\nX,1,1,1,0\nY,0,0,1,1\n",
+        "tf,gene\n" + ROWS,
+        "source,target\n" + ROWS + "X,a\n",
+        "Transcription factor,Target gene\n" + ROWS.replace("X,b", "x,b"),
+        ROWS,
+        ROWS.replace(",", "\tpd\t"),
+        "gene,tf,source\na,X,ChIP\nb,X,ChIP\nc,X,paper\nc,Y,ChIP\nd,Y,ChIP\n",
+        "TF,target,confirmed\n" + ROWS.replace("\n", ",1\n") + "Y,a,0\n",
+        "source,target,mor\n" + ROWS.replace("\n", ",-1\n"),
+        "source,target,sign\n" + ROWS.replace("\n", ",+\n").replace("a,+", "a,-"),
+        "gene,tf\na,X\nb,X\nc,X;Y\nd,Y\n",
+    ],
+)
+def test_forms_of_links(saved, text):
+    assert pairs(rl.read_links(saved(text))) == LINKS
+
+
+def test_a_made_matrix_is_returned_as_it_is(saved):
+    links = rl.read_links(saved("tf,gene\n" + ROWS))
+    assert rl.read_links(links) is links
+    assert links.attrs["from_list"]
+    assert pairs(rl.read_links(links.astype(bool))) == LINKS
+
+
+def test_a_transposed_matrix_is_turned():
+    links = pd.DataFrame(np.eye(2, 12, dtype=int), ["X", "Y"], [f"g{n}" for n in range(12)])
+    assert pairs(rl.read_links(links)) == {("g0", "X"), ("g1", "Y")}
+
+
+@pytest.mark.parametrize(
+    "text", ["a\nb\n", "X\na\nb\n", "Targets\na\n\nb\n", "gene,remark,fold\na,good,2.5\nb,fair,3\n"]
+)
+def test_targets_of_one_tf(saved, text):
+    assert pairs(rl.read_links(saved(text), tf="X")) == {("a", "X"), ("b", "X")}
+
+
+def test_p_values_need_a_threshold(saved):
+    matrix = saved(P_VALUES)
+    listed = pd.read_csv(matrix).melt("gene", var_name="TF", value_name="p-value")
+    for source in (matrix, listed):
+        assert pairs(rl.read_links(source, p_below=0.001)) == LINKS
+        with pytest.raises(rl.InputError, match="--p-below"):
+            rl.read_links(source)
+    assert pairs(rl.read_links(matrix, score_above=0.1)) == {("a", "Y")}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("X,Y\na,c\nb,d\nc,\n", {}, "head the TFs' column"),
+        ("a\nb\n", {}, "whose targets"),
+        ("gene,X\na,0\n", {}, "holds no link"),
+        ("gene,X\na,1\nb,1\nc,maybe\n", {}, "line 4, column 'X'"),
+        ("gene,X\na,1\nb,0\n", {"p_below": 0.001}, "not p-values"),
+        ("gene,X\na,7\nb,0.1\n", {"p_below": 0.001}, "not p-values"),
+        ("a,1,0\nb,0,1\n", {}, "headed by its name"),
+        ("target,p_value\na,0.0001\n", {"p_below": 0.001}, "columns gene and tf"),
+        ("tf,gene\nX,a\nX,\n", {}, "line 3 has no gene"),
+    ],
+)
+def test_faults(saved, text, options, message):
+    with pytest.raises(rl.InputError, match=f"table.csv.*{message}"):
+        rl.read_links(saved(text), **options)
+
+
+def expression_of(*genes, **options):
+    values = np.arange(3.0 * len(genes)).reshape(-1, 3)
+    return rl.read_expression(pd.DataFrame(values, list(genes)), **options)
+
+
+def test_matching_by_case_and_version_counts_what_is_lost(saved):
+    links = rl.read_links(saved("tf,gene\nX,ACT1\nX,ENSG00000141510\nY,absent\n"))
+    matched, notes = match_links(links, expression_of("Act1", "ENSG00000141510.18"))
+    assert pairs(matched) == {("Act1", "X"), ("ENSG00000141510.18", "X")}
+    assert any("Left out 1 of the 3 genes in table.csv" in note for note in notes)
+    assert "No target of Y is in the expression data." in notes
+
+
+@pytest.mark.parametrize("text", ["p1,a\np2,b\np3,b\n", "symbol\tprobe\na\tp1\nb\tp2\nb\tp3\n"])
+def test_an_identifier_map_in_either_direction(saved, text):
+    links = rl.read_links(saved("tf,gene\nX,a\nY,b\n"))
+    with pytest.raises(rl.InputError, match=r"No gene of table.csv \(a, b\).*--identifiers"):
+        match_links(links, expression_of("p1", "p2", "p3"))
+    expression = expression_of("p1", "p2", "p3", identifiers=saved(text, "map.txt"))
+    assert pairs(match_links(links, expression)[0]) == {("p1", "X"), ("p3", "Y")}
+
+
+def test_a_column_of_symbols_is_an_identifier_map(saved):
+    expression = rl.read_expression(saved("gene_id,gene_name,0,1,2\nFBgn1,twi,1,2,3\n"))
+    assert (expression.genes, expression.find("TWI")) == (("FBgn1",), 0)
