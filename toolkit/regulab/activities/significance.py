@@ -2,11 +2,12 @@
 
 The fitted model cannot be its own null: it gives every gene a signal and all the same noise, so a
 noisy gene looks regulated. Here each gene has a noise variance of its own, log-normal across genes.
+A few genes swing far more than the rest. They get a kind of their own, or they would pass as noisy.
 """
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit
+from scipy.special import log_softmax
 
 from regulab.activities.kalman import Likelihood, likelihood
 from regulab.activities.series import Series
@@ -17,16 +18,28 @@ LEAST_GAMMA = 0.3
 """A signal rougher than this cannot be told from a gene that is merely noisier than the rest."""
 IMAGINED_IDLE_GENES = 10
 """The prior on the share of idle genes, which keeps it high until the data say otherwise."""
-_MOST_GENES_FITTED = 3000
+_GENES_AT_ONCE = 1000
+_DOING = "Telling signal from noise"
 _FEWEST_GENES_FOR_SHIFTS = 200
+# For each entry of the mixture's vector: its start, its bounds, and the size of a typical step.
+_SEARCH = (
+    (-1.0, -12, 3, 1),
+    (0.7, 0.05, 3, 1),
+    (0.0, -10, 10, 4),
+    (-2.5, -10, 10, 6),
+    (np.log(0.8), np.log(LEAST_GAMMA), -1e-3, 0.4),
+    (np.log(0.8), np.log(2 * LEAST_GAMMA), -1e-3, 1),
+    (-0.3, -3, 6, 2),
+    (1.5, 1, 6, 4),
+)
 
 
 class Mixture:
-    """The mixture's negative log likelihood.
+    """The mixture's negative log likelihood. Its kinds of gene are idle, usual and strong.
 
-    Its vector holds the log odds that a gene follows the model, log gamma, the log of a factor on
-    the signal variances, and the mean and sd of the log noise variance. That variance is integrated
-    out over `nodes`, in standard deviations, with `weights`.
+    The vector holds the mean and sd of the log noise variance and then, for the two kinds with a
+    signal, their log odds against idle, log gamma, and the log of a factor on `variances`. The
+    noise variance is integrated out over `nodes`, in standard deviations, with `weights`.
     """
 
     def __init__(
@@ -42,18 +55,18 @@ class Mixture:
 
     def _cases(self, vector: FloatArray) -> tuple[float, FloatArray, Likelihood]:
         """The log likelihood, and the probability and derivatives of each (kind, node, gene)."""
-        log_odds, log_gamma, log_factor, centre, spread = vector
-        gamma = np.exp(log_gamma) if self.fixed_gamma is None else self.fixed_gamma
-        zero = np.zeros_like(self.variances)
+        (centre, spread), log_odds, log_gammas, log_factors = vector.reshape(4, 2)
+        gammas = np.exp(log_gammas) if self.fixed_gamma is None else [self.fixed_gamma] * 2
+        zero, free = np.zeros_like(self.variances), self.fixed_gamma != 1
         filtered = [
             [
-                likelihood(self.series, zero, variances, noise, gamma, free=self.fixed_gamma != 1)
+                likelihood(self.series, zero, factor * self.variances, noise, gamma, free)
                 for noise in np.exp(centre + spread * self.nodes)
             ]
-            for variances in (zero, self.variances * np.exp(log_factor))
+            for factor, gamma in zip([0.0, *np.exp(log_factors)], [0.0, *gammas], strict=True)
         ]
         cases = Likelihood(*np.moveaxis(np.array(filtered), 2, 0))
-        log_prior = log_expit([[-log_odds], [log_odds]]) + self.log_weights
+        log_prior = log_softmax([0, *log_odds])[:, None] + self.log_weights
         joint = cases.log + log_prior[:, :, None]
         peak = joint.max(axis=(0, 1))
         probability = np.exp(joint - peak)
@@ -66,20 +79,23 @@ class Mixture:
 
     def __call__(self, vector: FloatArray) -> tuple[float, FloatArray]:
         """The value and its gradient, per gene."""
-        log_odds, _, log_factor, centre, spread = vector
+        (centre, spread), log_odds, _, log_factors = vector.reshape(4, 2)
         value, probability, cases = self._cases(vector)
-        genes, follows = len(self.variances), probability[1]
-        by_node = (probability * cases.by_noise).sum(axis=(0, 2))
+        genes, log_shares = len(self.variances), log_softmax([0, *log_odds])
+
+        def by_kind(derivative: FloatArray | float) -> FloatArray:
+            return np.sum(probability * derivative, axis=(1, 2))[1:]
+
+        by_node = np.sum(probability * cases.by_noise, axis=(0, 2))
         by_node *= np.exp(centre + spread * self.nodes)
         gradient = [
-            follows.sum() - (genes + IMAGINED_IDLE_GENES) * expit(log_odds),
-            np.sum(follows * cases.by_log_gamma[1]) if self.fixed_gamma is None else 0.0,
-            np.sum(follows * cases.by_variance[1] * self.variances) * np.exp(log_factor),
-            by_node.sum(),
-            by_node @ self.nodes,
+            [by_node.sum(), by_node @ self.nodes],
+            by_kind(1.0) - (genes + IMAGINED_IDLE_GENES) * np.exp(log_shares[1:]),
+            by_kind(cases.by_log_gamma) * (self.fixed_gamma is None),
+            by_kind(cases.by_variance * self.variances) * np.exp(log_factors),
         ]
-        value += IMAGINED_IDLE_GENES * log_expit(-log_odds)
-        return -value / genes, -np.array(gradient) / genes
+        value += IMAGINED_IDLE_GENES * log_shares[0]
+        return -value / genes, -np.ravel(gradient) / genes
 
 
 def idle_probabilities(
@@ -91,8 +107,8 @@ def idle_probabilities(
     it has already adapted to each gene's noise, and using it lets in too many false calls.
     """
     variances = bound_tfs / bound_tfs.mean()
-    # Five numbers need no more genes than this. Picking by rank keeps the genes' order irrelevant.
-    stride = -(-len(variances) // _MOST_GENES_FITTED)
+    # Eight numbers need no more genes than this. Picking by rank makes their order irrelevant.
+    stride = -(-len(variances) // _GENES_AT_ONCE)
     some = np.argsort(np.nanvar(series.values, axis=1))[stride // 2 :: stride]
     nine_points = np.polynomial.hermite_e.hermegauss(9)
     coarse = Mixture(series.of_genes(some), variances[some], fixed_gamma, *nine_points)
@@ -101,21 +117,24 @@ def idle_probabilities(
     def objective(vector: FloatArray) -> tuple[float, FloatArray]:
         nonlocal calls
         calls += 1
-        progress(calls / (calls + 15), "Telling signal from noise")
-        return coarse(vector)
+        progress(calls / (calls + 15), _DOING)
+        value, gradient = coarse(vector * step)
+        return value, gradient * step
 
-    found = minimize(
-        objective,
-        [0.0, np.log(0.8), 0.0, -1.0, 0.7],
-        jac=True,
-        method="L-BFGS-B",
-        bounds=[(-10, 10), (np.log(LEAST_GAMMA), -1e-3), (-3, 6), (-12, 3), (0.05, 3)],
-        options={"maxiter": 60, "ftol": 1e-7, "gtol": 2e-3},
-    )
+    start, lowest, highest, step = np.array(_SEARCH).T
+    bounds = np.column_stack([lowest / step, highest / step])
+    options = {"maxiter": 60, "ftol": 1e-6, "gtol": 2e-3}
+    best = minimize(objective, start / step, jac=True, bounds=bounds, options=options).x * step
+
     # Between widely spaced nodes, a signal would stand in for the noise that no node offers.
-    nodes = np.linspace(-5, 5, 41)
-    fine = Mixture(series, variances, fixed_gamma, nodes, np.exp(-(nodes**2) / 2))
-    return fine.idle_probability(found.x)
+    nodes, idle = np.linspace(-5, 5, 31), np.empty(len(variances))
+    for rows in np.array_split(np.arange(len(variances)), stride):
+        progress(calls / (calls + 15), _DOING)
+        genes = series.of_genes(rows), variances[rows]
+        idle[rows] = Mixture(*genes, fixed_gamma, nodes, np.exp(-(nodes**2) / 2)).idle_probability(
+            best
+        )
+    return idle
 
 
 def sample_shifts(centred: FloatArray) -> FloatArray:

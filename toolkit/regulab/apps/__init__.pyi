@@ -1,3 +1,4 @@
 from .kinetics import Kinetics as Kinetics
 from .scenario_builder import ScenarioBuilder as ScenarioBuilder
 from .shared import App as App
+from .yeast_explorer import YeastExplorer as YeastExplorer

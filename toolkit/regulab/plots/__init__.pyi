@@ -1,9 +1,9 @@
 from . import style as style
 from .confusion_table import confusion as confusion
+from .correlation_map import tf_correlations as tf_correlations
 from .enrichment_bars import enrichment as enrichment
 from .gene_activities import activities as activities
 from .gene_activities import regulators as regulators
-from .gene_activities import tf_correlations as tf_correlations
 from .method_intervals import comparison as comparison
 from .precision_curves import precision_recall as precision_recall
 from .reliability import calibration as calibration

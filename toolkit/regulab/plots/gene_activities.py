@@ -1,4 +1,4 @@
-"""Pictures of the 2006 model: activities on genes, a gene's regulators, and TF correlations."""
+"""Activities of a TF on its targets, and of the TFs on a gene."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FixedLocator, MaxNLocator
 
 from regulab.plots import style
-from regulab.runtime import InputError
 
 if TYPE_CHECKING:
     from regulab.activities import ActivityFit
@@ -23,6 +22,7 @@ def activities(
     genes: int | str | Sequence[str] = 3,
     *,
     regression: bool = True,
+    least_range: float = 0.01,
     ax: Axes | None = None,
 ) -> Axes:
     """A TF's activity on some of its targets, with error bars of one sd.
@@ -30,6 +30,7 @@ def activities(
     Args:
         genes: their names, or how many of the best-scoring targets to show.
         regression: add the one activity that regression gives the TF on all its targets.
+        least_range: the axis reaches at least this far, so that several plots can share a scale.
     """
     tf = result.tf_name(tf)
     if isinstance(genes, int):
@@ -46,7 +47,12 @@ def activities(
     if entries := len(names) + regression:
         columns = entries if entries <= 3 else 2 if entries == 4 else 3
         low, high = ax.get_ylim()
-        ax.set_ylim(low, high + 0.13 * -(-entries // columns) * (high - low))
+        if result.free_baseline:
+            high = _round_up(
+                max(-low / 1.1, high / 1.1, least_range)
+            )  # autoscaling has added a margin
+            low = -high
+        ax.set_ylim(low, high + 0.11 * -(-entries // columns) * (high - low))
         style.legend(ax, "upper center", ncols=columns, columnspacing=1.0)
     return ax
 
@@ -66,7 +72,8 @@ def draw_activity(ax: Axes, curve: pd.DataFrame, **line: Any) -> None:
 
 def label_activity(ax: Axes, result: "ActivityFit", title: str) -> None:
     """The title, zero line and axis labels that go with `draw_activity`."""
-    ax.axhline(0, color=style.FAINT, linewidth=0.8, zorder=0)
+    if result.free_baseline:
+        ax.axhline(0, color=style.FAINT, linewidth=0.8, zorder=0)
     ax.set(xlabel="time", ylabel=ACTIVITY_LABEL)
     ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     if result.points["condition"].nunique() > 1:
@@ -74,6 +81,8 @@ def label_activity(ax: Axes, result: "ActivityFit", title: str) -> None:
         middles = position.groupby(result.points["condition"], sort=False).mean()
         ax.set_xticks(middles, [style.plain(name) for name in middles.index])
         ax.set_xlabel("time within each condition")
+    elif isinstance(ax.xaxis.get_major_locator(), FixedLocator):  # axes that are being used again
+        ax.set_xscale("linear")
     style.title(ax, title)
     style.mark_simulated(ax, result.simulated)
 
@@ -87,44 +96,32 @@ def _positions(points: pd.DataFrame) -> np.ndarray:
     return np.cumsum(steps)
 
 
-def regulators(result: "ActivityFit", gene: str, most: int = 8, *, ax: Axes | None = None) -> Axes:
+def regulators(
+    result: "ActivityFit",
+    gene: str,
+    most: int = 6,
+    *,
+    least_range: float = 0.01,
+    ax: Axes | None = None,
+) -> Axes:
     """The TFs on one gene, ranked by their peak activity, with error bars of one sd."""
     links = result.regulators(gene)
     shown = links.head(most)
     ax = style.axes(ax, (4.5, 2.8))
-    rows = np.arange(len(shown))
-    ax.barh(rows, shown["peak"], xerr=shown["peak_sd"], height=0.6, color=style.COLORS[5])
-    labels = [f"{style.plain(link.tf)} ({link.score:.1f})" for link in shown.itertuples()]
-    ax.set_yticks(rows, labels)
-    ax.set_ylim(max(len(shown), 3) - 0.5, -0.5)
-    ax.set_xlim(left=0)
-    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    ax.set(xlabel=f"peak {ACTIVITY_LABEL}", ylabel="TF (score)")
+    rows, peak, sd = np.arange(len(shown)), shown["peak"].to_numpy(), shown["peak_sd"].to_numpy()
+    ax.barh(rows, peak, height=0.36, color=style.COLORS[5])
+    ax.hlines(rows, peak - sd, peak + sd, color=style.INK, linewidth=1.2)
+    width = _round_up(max(*(peak + sd), least_range))
+    for row, (tf, score) in enumerate(zip(shown["tf"], shown["score"], strict=True)):
+        ax.text(0.02 * width, row - 0.2, f"{style.plain(tf)}, score {score:.1f}", va="bottom")
+    ax.set(xlim=(0, width), ylim=(max(most, 3) - 0.6, -0.8), yticks=[])
+    ax.set(xlabel=f"peak {ACTIVITY_LABEL}", ylabel="bound TFs, strongest first")
     part = f" ({most} of {len(links)})" if len(links) > most else ""
     style.title(ax, f"TFs on {result.gene_name(gene)}{part}")
     style.mark_simulated(ax, result.simulated)
     return ax
 
 
-def tf_correlations(
-    result: "ActivityFit", tfs: str | Sequence[str], most: int = 12, *, ax: Axes | None = None
-) -> Axes:
-    """Correlations from Sigma, among `tfs` or among one TF and those most correlated with it.
-
-    Hatched squares are pairs with no common target, about which the data say nothing.
-    """
-    if isinstance(tfs, str):
-        tfs = [tfs, *result.correlated_with(tfs).head(most - 1).sort_values(ascending=False).index]
-    if not (names := [result.tf_name(tf) for tf in tfs]):
-        raise InputError("Name at least one TF.")
-    ax = style.axes(ax, (5.2, 4.2))
-    ax.patch.set(hatch="xxxx", edgecolor=style.FAINT)
-    image = ax.imshow(result.correlations.loc[names, names], cmap="RdBu_r", vmin=-1, vmax=1)
-    labels = [style.plain(name) for name in names]
-    ax.set_xticks(range(len(names)), labels, rotation=90, fontsize=9)
-    ax.set_yticks(range(len(names)), labels, fontsize=9)
-    ax.set(xlabel="TF (hatched: no common target)", ylabel="TF")
-    ax.figure.colorbar(image, ax=ax, label="correlation", ticks=[-1, 0, 1], shrink=0.8)
-    style.title(ax, "TF correlations")
-    style.mark_simulated(ax, result.simulated)
-    return ax
+def _round_up(limit: float) -> float:
+    """One of few axis limits, so that similar plots can be compared by eye."""
+    return float(2 ** np.ceil(np.log2(limit / 2.5)) * 2.5)

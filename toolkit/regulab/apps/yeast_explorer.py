@@ -1,0 +1,200 @@
+"""Browse the 2006 model's fit of yeast, TF by TF and gene by gene."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from regulab import plots
+from regulab.activities import PAPER_SCORE, SIGNIFICANT_Q, ActivityFit
+from regulab.apps.shared import App, Canvas, Note, Settings, choice, number, steps
+from regulab.datasets.yeast import PAPER_THRESHOLD
+from regulab.plots import style
+from regulab.runtime import Progress
+from regulab.studies.yeast_fits import (
+    CELL_CYCLE,
+    DATA_SETS,
+    METABOLIC_CYCLE,
+    YeastFit,
+    has_threshold,
+    yeast_fit,
+)
+
+LEARN = "learn"
+VIEWS = ("gene's regulators", "TF correlations", "the other cycle")
+_GAMMAS = {LEARN: LEARN} | {f"{gamma:g}": gamma for gamma in (0, 0.3, 0.6, 0.8, 0.9, 0.96, 0.99, 1)}
+_THRESHOLDS = {f"{p:g}": p for p in (0.0001, 0.0003, PAPER_THRESHOLD, 0.003, 0.01)}
+_MOST_SHUFFLES = 999
+_RANGE = 2.5  # log2 units: one scale for nearly all TFs, so that a weak one looks weak
+
+
+class Fits(NamedTuple):
+    """The fit on show, that with the real binding, and that of the other cycle if it is needed."""
+
+    shown: YeastFit
+    real: YeastFit
+    other: YeastFit | None
+
+
+class YeastExplorer(App):
+    """Gene-specific TF activities in yeast. `app.fit` is the fit on show."""
+
+    instant = ("tf", "gene")
+
+    def __init__(self) -> None:
+        self.about_tf, self.totals = Note(), Note()
+        self._listed: tuple[ActivityFit | None, str] = (None, "")
+        self._drawn_beside: tuple[Fits | None, str] = (None, "")
+        controls = {
+            "data": choice("data set", "The experiment and its ChIP study", CELL_CYCLE, DATA_SETS),
+            "threshold": steps(
+                "ChIP p below", "A higher threshold counts more binding", 0.001, _THRESHOLDS
+            ),
+            "gamma": steps("gamma", "How smooth activities are: 1 is constant", LEARN, _GAMMAS),
+            "model": choice(
+                "model",
+                "The paper's gives genes no baseline and takes all gaps in time as equal",
+                "default",
+                ("default", "paper"),
+            ),
+            "shuffle": number(
+                "shuffle number", "0 is the real binding; others are random", 0, 0, _MOST_SHUFFLES
+            ),
+            "tf": choice("TF", "In brackets: significant targets of all bound", "ACE2", ["ACE2"]),
+            "gene": choice("gene", "This TF's bound genes, best score first", None, []),
+            "view": choice("right plot", "What to show beside the activities", VIEWS[0], VIEWS),
+        }
+        buttons = [
+            self.button("Shuffle the binding", "Give each gene another gene's TFs", self.shuffle),
+            self.button("Real binding", "Undo the shuffle", lambda: self.set(shuffle=0)),
+        ]
+        self.beside = Canvas(390, 380)
+        super().__init__(
+            controls,
+            [[Canvas(450, 380), self.beside]],
+            side=[*controls.values(), self.about_tf],
+            actions=buttons,
+            below=[self.totals],
+        )
+
+    @property
+    def fit(self) -> ActivityFit:
+        """The fit on show, once it is ready."""
+        self.wait()
+        return self.result.shown.fit
+
+    def shuffle(self) -> None:
+        """Go on to the next shuffle of the binding."""
+        self.set(shuffle=self.settings["shuffle"] % _MOST_SHUFFLES + 1)
+
+    def preview(self, settings: Settings) -> None:
+        self.controls["threshold"].disabled = not has_threshold(settings["data"])
+
+    def compute(self, settings: Settings, progress: Progress) -> Fits:
+        gamma = None if settings["gamma"] == LEARN else settings["gamma"]
+
+        def fit(data: str, shuffle: int) -> YeastFit:
+            chosen = data, settings["threshold"], gamma, settings["model"], shuffle
+            return yeast_fit(*chosen, progress=progress)
+
+        data, other = settings["data"], None
+        real, shown = fit(data, 0), fit(data, settings["shuffle"])
+        if settings["view"] == VIEWS[2] and not shown.fit.simulated:
+            other = fit(_other_cycle(data), settings["shuffle"])
+        return Fits(shown, real, other)
+
+    def draw(self, settings: Settings, result: Fits) -> str:
+        fit = result.shown.fit
+        tf, gene = self._list_choices(result.shown)
+        genes = list(dict.fromkeys([gene, *fit.targets(tf)["gene"].head(3)]))[:3]
+        (ax,) = self.canvas.panels()
+        plots.activities(fit, tf, genes, least_range=_RANGE, ax=ax)
+        cycle = "" if fit.simulated else f", {_cycle(settings['data'])}"
+        style.title(ax, f"{tf}{cycle}{' (shuffled binding)' if settings['shuffle'] else ''}")
+        self.canvas.show(f"Activity of {tf} on {', '.join(genes)} over time, with error bars.")
+        subject = gene if settings["view"] == VIEWS[0] else tf
+        if result is not self._drawn_beside[0] or subject != self._drawn_beside[1]:
+            self._draw_beside(settings, result, tf, gene)
+            self._drawn_beside = result, subject
+        self.about_tf.say(*_about(fit, tf, gene))
+        totals = [f"Real binding: {_totals(result.real.fit)}"]
+        if settings["shuffle"]:
+            totals.append(f"Shuffled binding: {_totals(fit)}")
+        self.totals.say(*filter(None, [result.shown.notice, *totals, fit.q_tests]))
+        return f"gamma {fit.gamma:.2f}, noise sd {fit.noise_sd:.2f}. Error bars are one sd."
+
+    def _list_choices(self, shown: YeastFit) -> tuple[str, str]:
+        """Offer this fit's TFs and the chosen TF's targets, keeping the choices where possible."""
+        fit, (listed_fit, listed_tf) = shown.fit, self._listed
+        tfs, genes = self.controls["tf"], self.controls["gene"]
+        tf, gene = tfs.value if tfs.value in fit.correlations else shown.example_tf, genes.value
+        if fit is not listed_fit:
+            tfs.options = [
+                (f"{row.tf} ({row.significant} of {row.targets})", row.tf)
+                for row in fit.tfs.itertuples()
+            ]
+            tfs.value = tf
+        if fit is not listed_fit or tf != listed_tf:
+            targets = fit.targets(tf)
+            names = targets["gene"].tolist()
+            genes.options = [
+                (f"{row.gene} ({row.score:.1f})", row.gene) for row in targets.itertuples()
+            ]
+            genes.value = gene if gene in names and tf == listed_tf else names[0]
+        self._listed = fit, tf
+        return tf, genes.value
+
+    def _draw_beside(self, settings: Settings, result: Fits, tf: str, gene: str) -> None:
+        fit, other, view = result.shown.fit, result.other, settings["view"]
+        # A new view needs new axes, and the name is how the canvas can tell.
+        (ax,) = self.beside.panels(subplot_kw={"label": view})
+        if view == VIEWS[0]:
+            plots.regulators(fit, gene, least_range=_RANGE, ax=ax)
+            self.beside.show(
+                f"TFs on {gene} by peak activity: {_names(fit.regulators(gene)['tf'])}."
+            )
+        elif view == VIEWS[1]:
+            plots.tf_correlations(fit, tf, ax=ax)
+            partners = _names(fit.correlated_with(tf).index[:5]) or "none, as it shares no target"
+            self.beside.show(f"A map of TF correlations. Most correlated with {tf}: {partners}.")
+        elif other is None or other.fit.simulated:
+            self.beside.say(other.notice if other else "Simulated yeast has only one cycle.")
+        elif tf not in other.fit.correlations:
+            self.beside.say(f"{tf} binds no gene in the {_cycle(_other_cycle(settings['data']))}.")
+        else:
+            plots.activities(other.fit, tf, least_range=_RANGE, ax=ax)
+            style.title(ax, title := f"{tf}, {_cycle(_other_cycle(settings['data']))}")
+            self.beside.show(f"{title}: activity on its best targets there, over time.")
+
+
+def _cycle(data: str) -> str:
+    return "cell cycle" if data.startswith("cell") else "metabolic cycle"
+
+
+def _other_cycle(data: str) -> str:
+    return METABOLIC_CYCLE if data.startswith("cell") else CELL_CYCLE
+
+
+def _names(names: pd.Series | pd.Index) -> str:
+    return ", ".join(names)
+
+
+def _about(fit: ActivityFit, tf: str, gene: str) -> tuple[str, str]:
+    link = fit.regulators(gene).set_index("tf").loc[tf]
+    row = fit.tfs.set_index("tf").loc[tf]
+    together = f"{tf} has too few targets to ask whether they change together."
+    if pd.notna(row["coherence_q"]):
+        verdict = "more" if row["coherence_q"] <= SIGNIFICANT_Q else "not clearly more"
+        together = (
+            f"The {row['targets']:.0f} targets of {tf} change together {verdict} than random "
+            f"genes do (mean correlation {row['coherence']:.2f}, q = {row['coherence_q']:.2g})."
+        )
+    q = "q < 0.001" if link["q_value"] < 0.001 else f"q = {link['q_value']:.2g}"
+    return f"{tf} on {gene}: score {link['score']:.1f}, {q}.", together
+
+
+def _totals(fit: ActivityFit) -> str:
+    return (
+        f"of {len(fit.links)} links, {len(fit.significant('score'))} score above {PAPER_SCORE:g} "
+        f"and {len(fit.significant())} have q ≤ {SIGNIFICANT_Q}. Of {len(fit.tfs)} TFs, "
+        f"{(fit.tfs['coherence_q'] <= SIGNIFICANT_Q).sum()} have targets that change together."
+    )
