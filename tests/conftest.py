@@ -15,3 +15,17 @@ def lacking():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
     return skip_or_fail
+
+
+@pytest.fixture(scope="session")
+def real_data(lacking):
+    """Call with a function that needs public data, to get what it returns."""
+    from regulab.datasets import DataUnavailable
+
+    def load(function, *arguments, **options):
+        try:
+            return function(*arguments, **options)
+        except DataUnavailable as error:
+            lacking(str(error))
+
+    return load
