@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from regulab.runtime import Progress
+from regulab.runtime import Progress, silent
 
 
 def say(lines: Iterable[str]) -> None:
@@ -18,14 +18,16 @@ def say(lines: Iterable[str]) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A progress callback that draws a bar on stderr, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
     from tqdm import tqdm
 
     layout = "{percentage:3.0f}% |{bar:30}| {elapsed} {desc}"
-    with tqdm(total=1, bar_format=layout, disable=None, leave=False, miniters=0) as bar:
+    with tqdm(total=1, bar_format=layout, leave=False, miniters=0) as bar:
 
         def show(fraction: float, doing: str) -> None:
-            changed = doing != bar.desc
-            bar.set_description_str(doing, refresh=changed)
+            bar.set_description_str(doing, refresh=doing != bar.desc)
             bar.update(min(fraction, 1) - bar.n)
 
         yield show

@@ -8,6 +8,7 @@ import numpy as np
 from regulab.data.headings import GENE_ROLES
 from regulab.data.sample_names import parse_name
 from regulab.data.table import Labels, Table, cell_text, matches
+from regulab.data.written_numbers import parse_number
 from regulab.runtime import InputError
 
 _MONTH = "(?:Jan|Feb|Mar|Mrz|Mär|Apr|May|Jun|Jul|Aug|Sept?|Oct|Okt|Nov|Dec|Dez)"
@@ -26,16 +27,22 @@ _UNIT = r"(?i:|-|[(\[].*[)\]]|units?|h|hours?|min|minutes|days?|a\.?u\.?|[fr]pkm
 DATE_REASON = "a spreadsheet turned the name into a date; import the column as text"
 
 
+def _repeats_header(texts: list[str], table: Table) -> bool:
+    """Headings that look like numbers are not compared: reading may have respelt them."""
+    pairs = zip(texts[1:], table.header[1:], strict=True)
+    return texts[0] == table.header[0] and all(
+        text == heading or parse_number(heading) is not None for text, heading in pairs
+    )
+
+
 def without_empty_rows(table: Table) -> Table:
     """Drop blank rows, rules, units, totals, repeated headers and a counting tool's summary."""
     first = table.text(0)
     drop = matches(_SUMMARY, first)
     suspects = np.flatnonzero(matches(f"{re.escape(table.header[0])}|{_RULE}", first))
     for row, cells in zip(suspects, table.cells.iloc[suspects].to_numpy(object), strict=True):
-        texts = tuple(map(cell_text, cells))
-        drop[row] = texts[:3] == table.header[:3] or all(
-            re.fullmatch(_RULE, text) for text in texts
-        )
+        texts = list(map(cell_text, cells))
+        drop[row] = _repeats_header(texts, table) or all(re.fullmatch(_RULE, t) for t in texts)
     if len(table.header) > 2 and len(first):
         units = map(cell_text, table.cells.iloc[0])
         drop[0] |= all(re.fullmatch(_UNIT, text) for text in units)

@@ -135,7 +135,7 @@ class Table:
         """A column as trimmed text."""
         codes, distinct = pd.factorize(self.cells[column], use_na_sentinel=False)
         texts = distinct.tolist()
-        if pd.api.types.infer_dtype(distinct, skipna=False) != "string" or _needs_cleaning(texts):
+        if set(map(type, texts)) != {str} or _needs_cleaning(texts):
             texts = [cell_text(cell) for cell in texts]
         return np.array(texts, object)[codes]
 
