@@ -14,9 +14,10 @@ _SETS_PER_CHUNK = 250
 
 def regression_activities(values: FloatArray, binding: sparse.csr_array) -> FloatArray:
     """(TFs, points): one activity per TF, by regressing each point's values on the binding."""
-    activities = np.empty((binding.shape[1], values.shape[1]))
+    activities = np.full((binding.shape[1], values.shape[1]), np.nan)
     for point, column in enumerate(values.T):
-        seen = np.flatnonzero(np.isfinite(column))
+        if not len(seen := np.flatnonzero(np.isfinite(column))):
+            continue
         design = binding[seen]
         # The small ridge shares an effect equally among TFs that have the same targets.
         normal = (design.T @ design).toarray() + 1e-6 * np.eye(binding.shape[1])

@@ -148,7 +148,8 @@ def sample_shifts(centred: FloatArray) -> FloatArray:
         return shifts
     measured = np.isfinite(centred).any(axis=0)
     shifts[measured] = np.nanmedian(centred[:, measured], axis=0)
-    before, after = (np.quantile(np.nanvar(centred - s, axis=1), 0.05) for s in (0, shifts))
+    quietest = centred[np.argsort(np.nanvar(centred, axis=1))[: len(centred) // 10]]
+    before, after = (np.median(np.nanvar(quietest - s, axis=1)) for s in (0, shifts))
     return shifts if after < 0.9 * before else np.zeros_like(shifts)
 
 

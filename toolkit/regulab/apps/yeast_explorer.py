@@ -1,6 +1,6 @@
 """Browse the 2006 model's fit of yeast, TF by TF and gene by gene."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -81,6 +81,15 @@ class YeastExplorer(App):
         """The fit on show, once it is ready."""
         self.wait()
         return self.result.shown.fit
+
+    def set(self, **values: Any) -> None:
+        """Move several controls. TF and gene come last, as their lists depend on the others."""
+        chosen = {name: values.pop(name) for name in self.instant if name in values}
+        if values:
+            super().set(**values)
+        for name, value in chosen.items():
+            spelled = self.fit.tf_name if name == "tf" else self.fit.gene_name
+            self.controls[name].value = spelled(value)
 
     def shuffle(self) -> None:
         """Go on to the next shuffle of the binding."""

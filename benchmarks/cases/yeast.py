@@ -1,0 +1,86 @@
+"""The 2006 model, through Python, the command line and its apps."""
+
+import itertools
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import case
+
+import regulab as rl
+from regulab.activities import simulate_yeast
+
+
+def _fit(data, **options):
+    tiny = simulate_yeast(genes=20)
+    rl.fit_activities(tiny.expression, tiny.binding)
+
+    def run():
+        fit = rl.fit_activities(data.expression, data.binding, **options)
+        return f"{len(fit.links)} links, gamma {fit.gamma:.2f}, converged {fit.converged}"
+
+    return run
+
+
+@case("Yeast cell cycle: fit, posteriors and q-values", target=1.0)
+def cell_cycle():
+    return _fit(rl.datasets.yeast_cell_cycle())
+
+
+@case("Yeast metabolic cycle: fit, posteriors and q-values", target=2.0)
+def metabolic_cycle():
+    return _fit(rl.datasets.yeast_metabolic_cycle())
+
+
+@case("Yeast metabolic cycle with the paper's settings", target=2.0)
+def metabolic_cycle_as_in_the_paper():
+    return _fit(rl.datasets.yeast_metabolic_cycle(), model="paper")
+
+
+@case("Activities of 25,000 genes, 1,000 TFs and 100,000 links", target=60.0, repeats=1)
+def genome():
+    return _fit(simulate_yeast(genes=25_000, tfs=1000, tfs_per_gene=4))
+
+
+@case("regulab activities on the cell cycle, from start to report")
+def command_line():
+    folder = tempfile.TemporaryDirectory()
+
+    def regulab(words):
+        command = [Path(sys.executable).with_name("regulab"), *words.split()]
+        subprocess.run(command, cwd=folder.name, check=True, capture_output=True)
+
+    regulab("data yeast-cell-cycle --out data")
+    runs = itertools.count()
+    return lambda: regulab(
+        f"activities data/expression.csv --binding data/binding.csv --out {next(runs)}"
+    )
+
+
+def _move(app, name, values):
+    app.wait()
+    values = iter(values)
+
+    def run():
+        app.controls[name].value = next(values)
+        app.wait()
+
+    return run
+
+
+@case("Yeast explorer: choose a TF", target=0.1, repeats=15)
+def choose_tf():
+    app = rl.apps.YeastExplorer()
+    return _move(app, "tf", app.fit.tfs["tf"][2:])
+
+
+@case("Yeast explorer: choose a gene", target=0.1, repeats=15)
+def choose_gene():
+    app = rl.apps.YeastExplorer()
+    return _move(app, "gene", app.fit.targets("ACE2")["gene"][1:])
+
+
+@case("Yeast explorer: shuffle the binding")
+def shuffle():
+    return _move(rl.apps.YeastExplorer(), "shuffle", itertools.count(1))

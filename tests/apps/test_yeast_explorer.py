@@ -1,0 +1,71 @@
+import pytest
+
+import regulab as rl
+from regulab.studies import yeast_fits
+
+
+@pytest.fixture
+def app(real_data):
+    real_data(rl.datasets.yeast_cell_cycle)
+    app = rl.apps.YeastExplorer()
+    app.wait()
+    yield app
+    app.close()
+
+
+@pytest.fixture
+def offline(monkeypatch):
+    def fail(name):
+        raise rl.datasets.DataUnavailable("Set REGULAB_DATA.")
+
+    monkeypatch.setattr("regulab.datasets.yeast.fetch", fail)
+    for cached in ("_load", "_slot"):
+        monkeypatch.setattr(yeast_fits, cached, getattr(yeast_fits, cached).__wrapped__)
+
+
+def test_choosing_a_tf_or_gene_redraws_without_a_new_fit(app):
+    fit = app.fit
+    app.controls["tf"].value = "NDD1"
+    assert app.controls["gene"].value == fit.targets("NDD1")["gene"].iloc[0]
+    app.controls["gene"].value = "PHO3"
+    assert app.status.state == "ready" and app.fit is fit
+    assert "NDD1 on PHO3" in app.canvas.alt_text
+    assert app.beside.alt_text == "TFs on PHO3 by peak activity: NDD1, FKH2."
+    assert fit.q_tests in app.totals.value
+
+
+def test_a_tf_and_one_of_its_genes_can_be_set_together(app):
+    app.set(tf="MBP1", gene="AGA1")
+    app.wait()
+    assert "MBP1 on AGA1" in app.canvas.alt_text
+
+
+def test_threshold_and_gamma_reach_the_fit_and_the_choice_stays(app):
+    app.controls["gene"].value = "CTS1"
+    app.set(threshold=0.0001, gamma=0.6)
+    assert app.fit.gamma == 0.6 and len(app.fit.links) < 3000
+    assert (app.controls["tf"].value, app.controls["gene"].value) == ("ACE2", "CTS1")
+
+
+def test_a_shuffle_is_shown_beside_the_real_binding(app):
+    real = len(app.fit.significant())
+    app.shuffle()
+    shuffled = len(app.fit.significant())
+    assert f"{real} have q" in app.totals.value and f"{shuffled} have q" in app.totals.value
+    assert "shuffled" in app.canvas.figure.axes[0].get_title("left")
+
+
+def test_a_tf_that_the_other_cycle_lacks_gets_a_sentence(app):
+    app.set(view="the other cycle")
+    app.wait()
+    assert app.beside.alt_text.startswith("ACE2, metabolic cycle")
+    app.controls["tf"].value = "MATa1"
+    assert app.beside.alt_text == "MATa1 binds no gene in the metabolic cycle."
+
+
+def test_without_the_data_it_says_so_and_runs_on_simulated_yeast(offline):
+    app = rl.apps.YeastExplorer()
+    assert app.fit.simulated
+    assert app.canvas.figure.axes[0].get_title("right") == "simulated"
+    assert "This is simulated yeast. Set REGULAB_DATA." in app.totals.value
+    app.close()

@@ -1,0 +1,76 @@
+"""Downloads, from a server that the test starts itself."""
+
+import hashlib
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from regulab.datasets import DataUnavailable, download, fetch
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path == "/silent":
+            self.server.finished.wait()
+        else:
+            super().do_GET()
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    """The server's copy of table.txt."""
+    (path := tmp_path / "table.txt").write_bytes(b"right")
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path))
+    server.finished = threading.Event()
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    for name in ("table.txt", "silent"):
+        url = f"http://127.0.0.1:{server.server_port}/{name}"
+        source = {"url": url, "sha256": hashlib.sha256(b"right").hexdigest()}
+        monkeypatch.setitem(download.SOURCES, name, source)
+    monkeypatch.setattr(download.platformdirs, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.delenv("REGULAB_DATA", raising=False)
+    yield path
+    server.finished.set()
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_file_is_downloaded_once(served):
+    assert fetch("table.txt").read_bytes() == b"right"
+    served.unlink()
+    assert fetch("table.txt").read_bytes() == b"right"
+
+
+def test_a_damaged_cache_is_mended(served):
+    fetch("table.txt").write_bytes(b"rig")
+    assert fetch("table.txt").read_bytes() == b"right"
+
+
+def test_a_wrong_file_is_refused_and_not_kept(served):
+    served.write_bytes(b"wrong")
+    with pytest.raises(DataUnavailable, match="checksum"):
+        fetch("table.txt")
+    assert not list(served.parent.glob("cache/data/*"))
+
+
+def test_a_failure_says_how_to_get_the_file(served):
+    served.unlink()
+    with pytest.raises(DataUnavailable, match=r"http://.*table.txt .*REGULAB_DATA"):
+        fetch("table.txt")
+
+
+def test_a_silent_server_is_given_up_on(served, monkeypatch):
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.1)
+    with pytest.raises(DataUnavailable, match="Timeout"):
+        fetch("silent")
+
+
+def test_the_users_folder_is_used_as_it_is_and_never_written(served, monkeypatch):
+    (folder := served.parent / "mine").mkdir()
+    monkeypatch.setenv("REGULAB_DATA", str(folder))
+    assert fetch("table.txt").read_bytes() == b"right" and not list(folder.iterdir())
+    (folder / "table.txt").write_bytes(b"my own")
+    assert fetch("table.txt").read_bytes() == b"my own"
