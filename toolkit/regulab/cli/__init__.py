@@ -14,6 +14,7 @@ from regulab.runtime import RegulabError
 
 COMMANDS = (
     "simulate",
+    "course",
 )  # fmt: skip
 
 _INTERRUPTED = 130

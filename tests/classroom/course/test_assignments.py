@@ -1,0 +1,47 @@
+"""The first three assignments, graded from end to end."""
+
+import pytest
+
+import regulab as rl
+from regulab.classroom.notebooks import addressed_to
+
+POINTS = {"kinetics": (30, 40), "evidence": (30, 40), "yeast": (32, 36)}  # code, numbers
+
+
+@pytest.mark.parametrize("name", POINTS)
+def test_solutions_earn_all_a_blank_nothing_and_a_classmates_numbers_fail(real, name, lacking):
+    if name == "yeast":
+        try:
+            rl.datasets.yeast_cell_cycle()
+        except rl.datasets.DataUnavailable:
+            lacking("the yeast data")
+    real.submit("ada", real.solved("ada", name), name)
+    real.submit("bo", real.handout("bo", name), name)
+    real.submit("cy", real.solved("ada", name), name)
+    grades = real.grade(assignment=name, time_limit=60)
+    code, numbers = POINTS[name]
+    assert grades.score.to_dict() == {"ada": code + numbers, "bo": 0, "cy": code, "di": 0}
+    assert grades.pending.tolist() == [100 - code - numbers, 0, 100 - code - numbers, 0]
+    assert "another student, ada" in grades.notes["cy"]
+    assert "Not attempted" in real.feedback("bo", name)
+    assert not any("marks.part" in real.feedback(student, name) for student in ("ada", "bo", "cy"))
+
+
+def test_partial_credit_and_nothing_for_calling_regulab(real):
+    borrowed = """
+def switch(proteins, weights, bias):
+    return kinetics.response(np.log(proteins), weights, bias)
+"""
+    even_steps_only = """
+def euler(times, response, initial, basal, sensitivity, decay):
+    m = [initial]
+    for on in response[:-1]:
+        m.append(m[-1] + (times[1] - times[0]) * (basal + sensitivity * on - decay * m[-1]))
+    return m
+"""
+    notebook = real.solved("ada", "kinetics", switch_answer=borrowed, euler_answer=even_steps_only)
+    real.submit("ada", addressed_to("mistyped", notebook), "kinetics")
+    assert real.grade(assignment="kinetics", time_limit=60).score["ada"] == 70 - 8 - 3
+    page = real.feedback("ada", "kinetics")
+    assert "The marks are for writing it yourself" in page
+    assert "Each step has a length of its own" in page

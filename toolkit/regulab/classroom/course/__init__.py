@@ -1,0 +1,17 @@
+"""Set up and grade a course. Its folder is an ordinary nbgrader course."""
+
+from importlib.util import find_spec
+
+from regulab.runtime import RegulabError
+
+if find_spec("nbgrader") is None:
+    raise RegulabError(
+        "Setting up and grading a course needs nbgrader. Install it with\n"
+        '    pip install "regulab[course]"\n'
+        'or, in a clone of the repository, with pip install ".[course]"'
+    )
+
+from regulab.classroom.course.creating import new_course
+from regulab.classroom.course.grading import GradingReport, grade_course
+
+__all__ = ["GradingReport", "grade_course", "new_course"]

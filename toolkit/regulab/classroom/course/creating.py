@@ -1,0 +1,150 @@
+"""Create a course, or bring one up to date: sources, students, releases and handouts."""
+
+import hashlib
+import io
+import secrets
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from traitlets.config import Config
+
+from regulab.classroom import notebooks
+from regulab.classroom.course.folder import FORMAT, Course
+from regulab.classroom.course.roster import read_roster
+from regulab.classroom.mystery import draw_fault, draw_mystery
+from regulab.classroom.student_ids import id_key
+from regulab.output import replace_file, write_csv
+from regulab.runtime import InputError, Progress, RegulabError, silent
+
+NBGRADER_CONFIG = """\
+from regulab.classroom.course.preprocessors import configure
+
+c = get_config()  # noqa: F821
+configure(c)  # so that nbgrader's own autograde gives the marks that regulab's does
+"""
+
+
+def new_course(folder: str | Path, roster: str | Path, progress: Progress = silent) -> list[str]:
+    """Make a course with a handout for each student, and return the ids newly enrolled.
+
+    Run on an existing course, it adds students and handouts and removes nothing.
+    """
+    students = read_roster(roster)
+    course = Course(Path(folder).resolve())
+    course = Course.open(folder) if course.state_file.exists() else _found(course)
+    enrolled = {id_key(student): student for student in course.students}
+    with course.gradebook() as gradebook:
+        for student, details in students.items():
+            spelling = enrolled.get(id_key(student), student)
+            gradebook.update_or_create_student(spelling, **details)
+    release_changed(course)
+    everyone = course.students
+    for done, student in enumerate(everyone):
+        progress(done / len(everyone), f"Handout for {student}")
+        _write_handout(course, student)
+    if notebooks.MYSTERY in course.assignments:
+        faults = [draw_fault(course.secret, student).description for student in everyone]
+        write_csv(pd.DataFrame({"id": everyone, "fault": faults}), course.root / "mystery-key.csv")
+    (course.root / "submitted").mkdir(exist_ok=True)
+    return [student for student in students if id_key(student) not in enrolled]
+
+
+def _found(course: Course) -> Course:
+    """Lay out a new course folder."""
+    sources = notebooks.assignment_sources()
+    for path in sources.values():
+        if notebooks.read_notebook(path).metadata.get("regulab", {}).get("solutions_hidden"):
+            raise RegulabError(
+                "This is a students' installation, without solutions or hidden tests. "
+                "Install regulab on your own computer to set up a course."
+            )
+    if course.root.is_file():
+        raise InputError(f"{course.root} is a file. Name a folder for the course.")
+    for name in ("nbgrader_config.py", "gradebook.db", "source", "handouts"):
+        if (course.root / name).exists():
+            raise InputError(
+                f"{course.root} holds {name} but no course.json. Choose another folder."
+            )
+    course.root.mkdir(parents=True, exist_ok=True)
+    if not course.secret_file.exists():
+        course.secret_file.touch(mode=0o600)
+        course.secret_file.write_text(secrets.token_hex(32) + "\n")
+    (course.root / "nbgrader_config.py").write_text(NBGRADER_CONFIG)
+    for name, path in sources.items():
+        replace_file(course.notebook_path("source", name), path.read_bytes())
+    course.remember("format", FORMAT)
+    return course
+
+
+def release_changed(course: Course) -> None:
+    """Release each assignment whose source is new or edited, and renew its untouched handouts."""
+    digests = course.recall("sources")
+    for name in course.assignments:
+        digest = _folder_digest(course.notebook_path("source", name).parent)
+        release = course.notebook_path("release", name)
+        if digests.get(name) == digest and release.exists():
+            continue
+        untouched = [
+            student
+            for student in course.students
+            if release.exists()
+            and (path := course.notebook_path("handouts", name, student)).exists()
+            and path.read_bytes() == _handout_notebook(course, name, student)
+        ]
+        only_this = {"assignment_id": name, "notebook_id": name}
+        try:
+            course.convert(GenerateAssignment, Config(CourseDirectory=Config(only_this)))
+        except NbGraderException:
+            raise InputError(
+                f"nbgrader cannot release source/{name}/{name}.ipynb. "
+                f"The end of {course.root / 'nbgrader.log'} says why."
+            ) from None
+        for student in untouched:
+            path = course.notebook_path("handouts", name, student)
+            replace_file(path, _handout_notebook(course, name, student))
+        digests[name] = digest
+        course.remember("sources", digests)
+
+
+def _visible_files(folder: Path) -> list[Path]:
+    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return sorted(path for path in found if not any(part[0] == "." for part in path.parts))
+
+
+def _folder_digest(folder: Path) -> str:
+    contents = (folder.joinpath(path).read_bytes() for path in _visible_files(folder))
+    return hashlib.sha256(b"".join(contents)).hexdigest()
+
+
+def _handout_notebook(course: Course, assignment: str, student: str) -> bytes:
+    return nbformat.writes(notebooks.addressed_to(student, course.released(assignment))).encode()
+
+
+def input_files(course: Course, assignment: str, student: str) -> dict[Path, bytes]:
+    """The files that a notebook finds beside it: the instructor's, and the student's own data."""
+    release = course.notebook_path("release", assignment).parent
+    paths = [path for path in _visible_files(release) if path.suffix != ".ipynb"]
+    files = {path: (release / path).read_bytes() for path in paths}
+    if assignment == notebooks.MYSTERY:
+        files |= draw_mystery(course.secret, student).files()
+    return files
+
+
+def _write_handout(course: Course, student: str) -> None:
+    """Write the files that the student's folder lacks, and the same as one zip."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in course.assignments:
+            notebook = course.notebook_path("handouts", name, student)
+            files = input_files(course, name, student)
+            files[Path(notebook.name)] = _handout_notebook(course, name, student)
+            for path, content in files.items():
+                if not (written := notebook.parent / path).exists():
+                    replace_file(written, content)
+                # Data stay as first handed out; a notebook there may have been worked in.
+                content = content if written == notebook else written.read_bytes()
+                archive.writestr(f"{name}/{path.as_posix()}", content)
+    replace_file(course.root / "handouts" / f"{student}.zip", packed.getvalue())

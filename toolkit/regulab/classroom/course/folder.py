@@ -1,0 +1,115 @@
+"""A course folder: its paths, its secret, its gradebook and its nbgrader settings."""
+
+import json
+import logging
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.api import Gradebook
+from nbgrader.converters.base import BaseConverter
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config, PyFileConfigLoader
+
+from regulab.classroom.notebooks import read_notebook
+from regulab.output import replace_file
+from regulab.runtime import InputError
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Course:
+    """The course in the folder `root`."""
+
+    root: Path
+
+    def __post_init__(self) -> None:
+        if set("[*?") & set(str(self.root)):
+            raise InputError(f"nbgrader cannot work in {self.root}: its path has [, * or ? in it.")
+
+    @classmethod
+    def open(cls, folder: str | Path) -> "Course":
+        course = cls(Path(folder).resolve())
+        if not course.state_file.is_file():
+            raise InputError(
+                f"{folder} is not a course. Make one with: regulab course new DIR --roster CSV"
+            )
+        if (found := course.recall("format")) != FORMAT:
+            raise InputError(f"{folder} has course format {found}; this regulab reads {FORMAT}.")
+        return course
+
+    @property
+    def state_file(self) -> Path:
+        return self.root / "course.json"
+
+    def _state(self) -> dict[str, Any]:
+        try:
+            return json.loads(self.state_file.read_bytes())
+        except ValueError as error:
+            raise InputError(f"{self.state_file} is damaged ({error}). Restore it.") from None
+
+    def recall(self, key: str) -> Any:
+        """What `remember` stored under this key on an earlier run; empty at first."""
+        return self._state().get(key, {})
+
+    def remember(self, key: str, value: Any) -> None:
+        state = self._state() if self.state_file.exists() else {"format": FORMAT}
+        replace_file(self.state_file, json.dumps(state | {key: value}, indent=1).encode())
+
+    @property
+    def secret_file(self) -> Path:
+        return self.root / "secret.txt"
+
+    @property
+    def secret(self) -> str:
+        if self.secret_file.is_file() and (secret := self.secret_file.read_text().strip()):
+            return secret
+        raise InputError(
+            f"{self.secret_file} is missing or empty, and the mysteries already handed out "
+            "derive from it. Restore it from a backup."
+        )
+
+    @property
+    def assignments(self) -> list[str]:
+        """Every NAME with a notebook source/NAME/NAME.ipynb."""
+        found = (self.root / "source").glob("*/*.ipynb")
+        return sorted(path.stem for path in found if path.stem == path.parent.name)
+
+    def notebook_path(self, step: str, assignment: str, student: str = ".") -> Path:
+        """Where a notebook is at one of nbgrader's steps: "source", "release", "autograded"..."""
+        return self.root / step / student / assignment / f"{assignment}.ipynb"
+
+    def released(self, assignment: str) -> NotebookNode:
+        return read_notebook(self.notebook_path("release", assignment))
+
+    def gradebook(self) -> Gradebook:
+        directory = CourseDirectory(config=self._config())
+        return Gradebook(directory.db_url, directory.course_id or "default_course")
+
+    @property
+    def students(self) -> list[str]:
+        with self.gradebook() as gradebook:
+            return sorted(student.id for student in gradebook.students)
+
+    def _config(self) -> Config:
+        config = PyFileConfigLoader("nbgrader_config.py", str(self.root)).load_config()
+        config.CourseDirectory.root = str(self.root)
+        return config
+
+    def convert(self, converter: type[BaseConverter], settings: Config) -> None:
+        """Run one of nbgrader's steps. What goes wrong is written to nbgrader.log."""
+        config = self._config()
+        config.merge(settings)
+        handler = logging.FileHandler(self.root / "nbgrader.log", encoding="utf-8", delay=True)
+        log = logging.Logger("nbgrader", logging.ERROR)
+        log.addHandler(handler)
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", module="nbgrader")  # on its use of SQLAlchemy
+                step = converter(CourseDirectory(config=config), config=config, log=log, force=True)
+                step.start()
+        finally:
+            handler.close()
