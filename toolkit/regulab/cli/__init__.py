@@ -14,6 +14,8 @@ from regulab.runtime import RegulabError
 
 COMMANDS = (
     "simulate",
+    "activities",
+    "data",
     "course",
 )  # fmt: skip
 

@@ -5,20 +5,20 @@ other genes' true links) and scenario.toml.
 """
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
+from regulab.cli.options import add_out, add_seed
 from regulab.cli.terminal import say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="folder to write to")
+    add_out(parser)
     parser.add_argument(
         "--scenario",
         default="paper",
         metavar="NAME_OR_FILE",
         help="a scenario's name or TOML file (default: paper)",
     )
-    parser.add_argument("--seed", type=int, default=1, metavar="N", help="random seed (default: 1)")
+    add_seed(parser, 1)
 
 
 def run(arguments: Namespace) -> None:

@@ -1,5 +1,7 @@
 from .folders import replace_file as replace_file
 from .folders import write_files as write_files
+from .results import result_files as result_files
+from .results import write_results as write_results
 from .storage import load as load
 from .storage import save as save
 from .tables import csv_bytes as csv_bytes

@@ -58,16 +58,21 @@ def replace_file(path: str | os.PathLike[str], content: bytes) -> None:
         (staging / path.name).replace(path)
 
 
-def check_destination(folder: Path, inputs: Iterable[Path] = (), names: Iterable[str] = ()) -> None:
+def _names_in_group(folder: Path, group: str) -> list[str]:
+    return [name for name, record in read_manifest(folder).items() if record.get("group") == group]
+
+
+def check_destination(folder: Path, inputs: Iterable[Path] = ()) -> None:
     """Before long work, refuse a folder that cannot be written or where an input would be lost."""
     existing = next(parent for parent in (folder, *folder.absolute().parents) if parent.exists())
     if not existing.is_dir():
         raise InputError(f"{existing} is a file, not a folder. Choose another place to write to.")
     if not os.access(existing, os.W_OK):
         raise InputError(f"You may not write to {existing}. Choose another folder.")
-    outputs = {(folder / name).resolve() for name in names}
-    if clash := [path for path in inputs if path.resolve() in outputs]:
-        raise InputError(f"The results would replace the input {clash[0]}. Choose another folder.")
+    replaceable = {"links.csv", "network.csv", "tfs.csv", *_names_in_group(folder, "results")}
+    for path in inputs:
+        if path.resolve().parent == folder.resolve() and path.resolve().name in replaceable:
+            raise InputError(f"The results would replace the input {path}. Choose another folder.")
 
 
 def _set_aside(path: Path) -> str:
@@ -92,7 +97,7 @@ def write_files(
     folder = Path(folder).expanduser()
     check_destination(folder)
     earlier = read_manifest(folder)
-    outdated = [name for name, record in earlier.items() if record.get("group") == group]
+    outdated = _names_in_group(folder, group)
     records = {name: record for name, record in earlier.items() if name not in outdated}
     with _staging(folder) as staging:
         for name, content in files.items():

@@ -24,7 +24,7 @@ def csv_bytes(table: pd.DataFrame, digits: int | None = 6) -> bytes:
     Text that a spreadsheet would run as a formula (=1+1) gets an apostrophe in front, which
     regulab's readers take off again. Every other name is written as it is.
     """
-    table = table.reset_index(drop=table.index.names == [None], allow_duplicates=True)
+    table = table.copy().reset_index(drop=table.index.names == [None], allow_duplicates=True)
     for at, dtype in enumerate(table.dtypes):
         if dtype.kind not in "fiub":
             codes, distinct = pd.factorize(table.iloc[:, at], use_na_sentinel=False)
@@ -32,7 +32,8 @@ def csv_bytes(table: pd.DataFrame, digits: int | None = 6) -> bytes:
     text = table.rename(columns=_guarded).to_csv(
         index=False, lineterminator="\n", float_format=f"%.{digits}g" if digits else None
     )
-    return text.encode()
+    # Without a byte-order mark, Excel garbles whatever is not ASCII.
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
 def write_csv(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:

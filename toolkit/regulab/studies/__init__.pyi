@@ -1,3 +1,5 @@
+from .activity_analysis import analyse_activities as analyse_activities
+from .inputs import read_inputs as read_inputs
 from .q_value_check import false_calls as false_calls
 from .two_models import ModelComparison as ModelComparison
 from .two_models import compare_models as compare_models

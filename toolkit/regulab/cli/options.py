@@ -1,0 +1,91 @@
+"""The options that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from regulab.cli.terminal import say
+
+if TYPE_CHECKING:
+    from regulab.studies.activity_analysis import ActivityAnalysis
+    from regulab.studies.inputs import Inputs
+    from regulab.studies.target_analysis import TargetAnalysis
+
+
+def add_out(parser: ArgumentParser, required: bool = True) -> None:
+    parser.add_argument(
+        "--out", type=Path, required=required, metavar="DIR", help="folder to write to"
+    )
+
+
+def add_seed(parser: ArgumentParser, default: int) -> None:
+    parser.add_argument(
+        "--seed", type=int, default=default, metavar="N", help=f"random seed (default: {default})"
+    )
+
+
+def add_analysis_options(parser: ArgumentParser) -> None:
+    """The expression data, how to read it and the links, and where the results go."""
+    parser.add_argument(
+        "expression",
+        type=Path,
+        metavar="EXPRESSION",
+        help="a long or wide table, a GEO series matrix, or a folder of count files",
+    )
+    add_out(parser)
+    add_seed(parser, 0)
+    parser.add_argument(
+        "--model", choices=["default", "paper"], default="default", help="ours, or the paper's"
+    )
+    parser.add_argument(
+        "--no-check", action="store_true", help="skip the check on hidden known links"
+    )
+    parser.add_argument(
+        "--dry-run", action="store_true", help="only say what is read from the files"
+    )
+    add = parser.add_argument_group("reading the files").add_argument
+    add("--samples", type=Path, metavar="SHEET", help="table of sample, time, condition, replicate")
+    add("--identifiers", type=Path, metavar="MAP", help="two columns of names for the same genes")
+    add(
+        "--scale",
+        choices=["level", "counts", "log", "log10", "ln"],
+        help="what the values are; log is base 2 (default: judged from them)",
+    )
+    add("--min-count", type=float, metavar="N", help="reads that a gene must reach (default: 20)")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', where that is in doubt")
+    add("--sheet", metavar="NAME", help="the workbook's sheet with the expression data")
+    add("--links-sheet", metavar="NAME", help="the workbook's sheet with the links")
+    add("--p-below", type=float, metavar="P", help="links are p-values; one below P is a link")
+    add("--score-above", type=float, metavar="S", help="links are scores; one above S is a link")
+
+
+def read_files(arguments: Namespace, links: Path | None) -> "Inputs":
+    """Read what the options name, and say what was understood."""
+    from regulab.output.folders import check_destination
+    from regulab.studies.inputs import read_inputs
+
+    check_destination(
+        arguments.out, [path for path in vars(arguments).values() if isinstance(path, Path)]
+    )
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    link_options = {name: given.get(name) for name in ("p_below", "score_above", "decimal")}
+    names = ("samples", "identifiers", "scale", "min_count", "decimal", "sheet")
+    inputs = read_inputs(
+        arguments.expression,
+        links,
+        given.get("tfs", ()),
+        link_options=link_options | {"sheet": arguments.links_sheet},
+        **{name: given[name] for name in names if name in given},
+    )
+    say(inputs.notes)
+    return inputs
+
+
+def write_analysis(arguments: Namespace, analysis: "TargetAnalysis | ActivityAnalysis") -> None:
+    """Write the results, and say what they are."""
+    from regulab.output import write_results
+
+    said = write_results(analysis, arguments.out)
+    told = " ".join(analysis.summary)
+    remarks = [note for note in analysis.notes if note not in told]
+    say([*remarks, *analysis.cautions, *analysis.summary, *said])

@@ -1,0 +1,67 @@
+"""The sections that the reports of both models share."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from regulab import plots
+from regulab.evaluation import Roc
+from regulab.output.page import Block, bullets, heading, new_figure, picture, table
+from regulab.studies.inputs import Inputs
+from regulab.studies.recovery import Recovery
+
+
+def what_was_read(inputs: Inputs) -> Iterator[Block]:
+    yield bullets(inputs.notes)
+    if inputs.expression.left_out:
+        yield "left_out.csv names every gene that was left out, with the reason."
+
+
+def settings_table(settings: Mapping[str, Any]) -> Block:
+    def shown(value: object) -> object:
+        return (
+            ", ".join(value) or "none"
+            if isinstance(value, tuple)
+            else "not set"
+            if value is None
+            else value
+        )
+
+    rows = [(name, shown(value)) for name, value in settings.items()]
+    return table(pd.DataFrame(rows, columns=["setting", "value"]), most=len(rows))
+
+
+def auc_table(rocs: Mapping[str, Roc]) -> pd.DataFrame:
+    """A row per method and TF, with the pooled AUC first."""
+    rows = [
+        (method, tf, auc)
+        for method, curve in rocs.items()
+        for tf, auc in [("pooled", curve.auc), *curve.auc_by_tf.items()]
+    ]
+    return pd.DataFrame(rows, columns=["method", "tf", "auc"])
+
+
+def roc_blocks(rocs: Mapping[str, Roc], simulated: bool) -> Iterator[Block]:
+    figure = new_figure(3.8, 5.2)
+    plots.roc(dict(rocs), simulated=simulated, ax=figure.subplots())
+    yield picture(figure, f"ROC curves of {', '.join(rocs)}. The table below gives their areas.")
+    areas = auc_table(rocs)
+    by_method = {
+        f"AUC, {method}": part["auc"].to_numpy()
+        for method, part in areas.groupby("method", sort=False)
+    }
+    yield table(pd.DataFrame({"tf": areas["tf"].unique(), **by_method}).dropna(), most=9)
+
+
+def recovery_blocks(recovery: Recovery | None, simulated: bool) -> Iterator[Block]:
+    yield heading("Are known links found again?")
+    if recovery is None:
+        yield "Not checked: that was switched off, or there are too few known links to hide some."
+        return
+    yield f"{recovery.design} {recovery.verdict}"
+    yield (
+        f"An AUC of 1 puts every known link above every other pair. This rests on "
+        f"{recovery.links} links, and errors among them lower it whatever the method."
+    )
+    yield from roc_blocks(recovery.rocs, simulated)

@@ -1,0 +1,54 @@
+"""Everything that an analysis leaves behind: the report, tidy tables and the saved result."""
+
+import io
+import os
+import zipfile
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from regulab.output.folders import write_files
+from regulab.output.storage import saved_bytes
+from regulab.output.tables import csv_bytes
+from regulab.studies.activity_analysis import ActivityAnalysis
+
+if TYPE_CHECKING:
+    from regulab.studies.target_analysis import TargetAnalysis
+
+
+def result_files(analysis: "TargetAnalysis | ActivityAnalysis") -> dict[str, bytes]:
+    """The content of each file, by name."""
+    saved: dict[str, object] = {"fit": analysis.fit}
+    if isinstance(analysis, ActivityAnalysis):
+        from regulab.output.activities_report import activities_report, activities_tables
+
+        report, tables = activities_report(analysis), activities_tables(analysis)
+    else:
+        from regulab.output.targets_report import targets_report, targets_tables
+
+        report, tables = targets_report(analysis), targets_tables(analysis)
+        saved["scan"] = analysis.found
+    if left_out := analysis.inputs.expression.left_out:
+        tables["left_out"] = pd.DataFrame(list(left_out.items()), columns=["gene", "reason"])
+    return {
+        "report.html": report.encode(),
+        **{f"{name}.csv": csv_bytes(table) for name, table in tables.items()},
+        **{f"{name}.regulab": saved_bytes(result) for name, result in saved.items()},
+    }
+
+
+def write_results(
+    analysis: "TargetAnalysis | ActivityAnalysis", folder: str | os.PathLike[str]
+) -> list[str]:
+    """Write `result_files` in place of the folder's earlier results, and say what was done."""
+    return write_files(folder, result_files(analysis), group="results")
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Several files as one download."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
