@@ -48,6 +48,8 @@ def test_a_resubmission_replaces_but_keeps_the_first_and_an_old_zip_does_not_und
     assert answer(collect(tiny, first), "ada") == "Second"
     (kept,) = (tiny.root / "replaced" / "ada").iterdir()
     assert "First" in kept.read_text()
+    blank_in_next_weeks_folder = tiny.download({"one_11_990_a.ipynb": tiny.handout("ada")})
+    assert answer(collect(tiny, blank_in_next_weeks_folder), "ada") == "Second"
 
 
 def test_a_copy_with_a_classmates_id_never_stands_in_for_the_classmate(tiny):

@@ -1,6 +1,7 @@
 """Link probabilities travel inside the notebook, so that a student hands in one file."""
 
 import time
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -24,8 +25,8 @@ def hand_in(links: Any) -> None:
     publish_display_data({"text/plain": text, ANSWER_MIME: record})
 
 
-def handed_in(cells: list[dict]) -> pd.DataFrame | None:
-    """The probabilities most recently recorded in these cells, if there are any that can be read."""
+def handed_in(cells: Iterable[dict]) -> pd.DataFrame | None:
+    """The probabilities most recently recorded in these cells, if any can be read."""
     outputs = [out.get("data", {}) for cell in cells for out in cell.get("outputs", [])]
     records = [data[ANSWER_MIME] for data in outputs if ANSWER_MIME in data]
     try:

@@ -41,10 +41,8 @@ class Yardstick:
         """A link without a probability counts as a half, so leaving out hard ones gains nothing."""
         return float(np.mean((self._probabilities(links).fillna(0.5) - self._truth) ** 2))
 
-    def mark(self, links: pd.DataFrame | None) -> tuple[float, str]:
+    def mark(self, links: pd.DataFrame) -> tuple[float, str]:
         """The share of the marks that these probabilities earn, and why."""
-        if links is None:
-            return 0.0, "No probabilities were handed in."
         if (absent := self._probabilities(links).isna()).all():
             return 0.0, "These probabilities are not for the genes in your data."
         brier = self.brier(links)

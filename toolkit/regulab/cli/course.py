@@ -69,6 +69,8 @@ def _grade(arguments: Namespace) -> list[str]:
     if len(report.unmatched):
         lines.append(f"Not matched. Put any that count in {folder / 'submitted' / '<id>'}:")
         lines += [f"  {row.file}: {row.problem}" for row in report.unmatched.itertuples()]
+    if any(folder.glob("unmatched/*")):
+        lines.append(f"{folder / 'unmatched'} holds files that may be a missing student's.")
     lines.append(f"Wrote {folder / 'grades.csv'}, and feedback in {folder / 'feedback'}.")
     if (grades["status"] == "pending").any():
         lines.append(f"Enter marks for written answers in {folder / 'written.csv'}; grade again.")

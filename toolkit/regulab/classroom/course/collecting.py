@@ -34,7 +34,7 @@ class File:
 
     name: str
     content: bytes
-    notebook: NotebookNode | None = None
+    notebook: NotebookNode = field(default_factory=v4.new_notebook)
     problem: str = ""
 
     @property
@@ -91,16 +91,16 @@ class Collector:
         return self.found
 
     def _assignment_of(self, file: File) -> str | None:
-        if file.notebook is None:
-            return None
         shares = {name: likeness(file.notebook, nb)[0] for name, nb in self.releases.items()}
         best = max(shares, key=lambda name: shares[name])
         return best if shares[best] > 0.3 else None
 
+    def _answers(self, assignment: str, file: File) -> int:
+        return likeness(file.notebook, self.releases[assignment])[1]
+
     def _fullest(self, key: Key, files: list[File]) -> File:
         """Of several versions, the one with most answers; of those, the last."""
-        release = self.releases[key[1]]
-        best = max(reversed(files), key=lambda file: likeness(file.notebook, release)[1])
+        best = max(reversed(files), key=lambda file: self._answers(key[1], file))
         if len({file.digest for file in files}) > 1:
             self.found.notes[key].append(f"Of {len(files)} notebooks, {best.name} was graded.")
         return best
@@ -117,7 +117,7 @@ class Collector:
                 problem = file.problem or "It has none of the assignment's answer cells."
                 if named not in self.releases:
                     self.found.unmatched.append((file.name, problem))
-                elif path.name != "timestamp.txt" and path.suffix != ".csv":
+                elif not file.name.endswith(("timestamp.txt", ".csv")):
                     self.found.obstacles.setdefault((student, named), "unreadable")
                     self.found.notes[student, named].append(f"{file.name}: {problem}")
 
@@ -159,11 +159,15 @@ class Collector:
                 self.found.notes[student, assignment].append(note)
 
     def _replace(self, student: str, assignment: str, file: File) -> None:
+        """The newer notebook counts, unless it has fewer answers, as a fresh blank copy has."""
         path = self.course.notebook_path("submitted", assignment, student)
-        if path.exists() and (earlier := File(path.name, path.read_bytes())).digest != file.digest:
-            kept = Path("replaced", student, f"{assignment}-{earlier.digest[:8]}.ipynb")
-            replace_file(self.course.root / kept, earlier.content)
-            self.found.notes[student, assignment].append(f"An earlier version is kept as {kept}.")
+        if path.exists() and (other := _parse(path.name, path.read_bytes())).digest != file.digest:
+            which = "The earlier notebook"
+            if self._answers(assignment, other) > self._answers(assignment, file):
+                file, other, which = other, file, "A later notebook with fewer answers"
+            kept = Path("replaced", student, f"{assignment}-{other.digest[:8]}.ipynb")
+            replace_file(self.course.root / kept, other.content)
+            self.found.notes[student, assignment].append(f"{which} is set aside as {kept}.")
         replace_file(path, file.content)
 
     def _set_aside(self, file: File, why: str) -> None:

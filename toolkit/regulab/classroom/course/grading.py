@@ -1,6 +1,5 @@
 """Grade a course: collect, autograde what has changed, then write the tables and feedback."""
 
-import copy
 import hashlib
 import json
 import shutil
@@ -88,7 +87,7 @@ def _autograde(course: Course, student: str, assignment: str, file: File, second
         return ""
     # nbgrader wants one name in one place, and the student's files are to stay as they came.
     staged = course.notebook_path(_STAGING, assignment, student)
-    notebook = copy.copy(file.notebook or {})
+    notebook = dict(file.notebook)
     notebook |= {"metadata": {"regulab": {"digest": digest}}, "nbformat": 4, "nbformat_minor": 5}
     replace_file(staged, json.dumps(notebook).encode())
     if stamp.exists():

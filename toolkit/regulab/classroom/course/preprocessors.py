@@ -12,7 +12,7 @@ from traitlets.config import Config
 from regulab.classroom import notebooks
 from regulab.classroom.course.creating import input_files
 from regulab.classroom.course.folder import Course
-from regulab.classroom.course.rebuilding import rebuild
+from regulab.classroom.course.rebuilding import likeness, rebuild
 from regulab.classroom.course.running import run_cells
 from regulab.classroom.marking import explain, part_report
 from regulab.classroom.mystery import draw_mystery
@@ -72,7 +72,7 @@ class RunAndMark(stock.NbGraderPreprocessor):
         if assignment == notebooks.MYSTERY:
             self._mark_mystery(nb, code, course, student)
         else:
-            graded = [cell for cell in code if "exploration" not in cell.metadata.get("tags", [])]
+            graded = [cell for cell in code if "not-marked" not in cell.metadata.get("tags", [])]
             while graded and not role(graded[-1]).get("grade"):
                 graded.pop()  # no mark depends on what follows the last test
             self._run(nb, graded, course, assignment, student, self.seconds)
@@ -105,11 +105,15 @@ class RunAndMark(stock.NbGraderPreprocessor):
         mystery = draw_mystery(course.secret, student)
         mystery.check_same_as(course.notebook_path("handouts", notebooks.MYSTERY, student).parent)
         test = next(cell for cell in code if role(cell).get("grade_id") == "probabilities")
-        yardstick = Yardstick(mystery)
-        if handed_in(code) is None and "hand_in(" in "".join(cell.source for cell in code):
-            nb.metadata["regulab"]["notes"].append("No probabilities were saved, so it was run.")
-            self._run(nb, code, course, notebooks.MYSTERY, student, 6 * self.seconds)
-        share, verdict = yardstick.mark(handed_in(code))
+        attempted = likeness(nb, course.released(notebooks.MYSTERY))[1]
+        share, verdict = 0.0, "No probabilities were handed in."
+        if attempted or handed_in(code) is not None:
+            yardstick = Yardstick(mystery)  # first, so that the student's run finds all compiled
+            if handed_in(code) is None:
+                nb.metadata["regulab"]["notes"].append("It held no probabilities, so it was run.")
+                self._run(nb, code, course, notebooks.MYSTERY, student, 6 * self.seconds)
+            if (links := handed_in(code)) is not None:
+                share, verdict = yardstick.mark(links)
         points = role(test)["points"]
         earned = round(share * points, 1)
         report = part_report("Brier score of your probabilities", earned, points, verdict)

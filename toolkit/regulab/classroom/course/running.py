@@ -28,7 +28,7 @@ _MOST_FIGURES_PER_CELL = 20
 def run_cells(cells: Sequence[NotebookNode], folder: Path, student: str, seconds: float) -> bool:
     """Run code cells in `folder`, replacing their outputs. Return whether all came to an end.
 
-    A cell may take `seconds`, or a quarter of that once one has been stopped, because a function
+    A cell may take `seconds`, or half of that once a test has been stopped, because a function
     that never returns is usually called again. Time lost to stopped cells is capped as well.
     """
     stopped: set[int] = set()
@@ -41,7 +41,8 @@ def run_cells(cells: Sequence[NotebookNode], folder: Path, student: str, seconds
                 if lost > 6 * seconds:
                     _fail(cell, "Not run: too many cells before this one had to be stopped.")
                     continue
-                limit = seconds / 4 if stopped and position > min(stopped) else seconds
+                endless = any(role(cells[at]).get("grade") for at in stopped if at < position)
+                limit = seconds / 2 if endless else seconds
                 limit = SET_UP_SECONDS if role(cell).get("grade_id") == "set-up" else limit
                 if _run(client, cell, limit) and manager.is_alive():
                     continue
