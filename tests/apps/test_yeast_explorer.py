@@ -41,10 +41,10 @@ def test_a_tf_and_one_of_its_genes_can_be_set_together(app):
 
 
 def test_threshold_and_gamma_reach_the_fit_and_the_choice_stays(app):
-    app.controls["gene"].value = "CTS1"
+    app.controls["gene"].value = "SCW11"
     app.set(threshold=0.0001, gamma=0.6)
     assert app.fit.gamma == 0.6 and len(app.fit.links) < 3000
-    assert (app.controls["tf"].value, app.controls["gene"].value) == ("ACE2", "CTS1")
+    assert (app.controls["tf"].value, app.controls["gene"].value) == ("ACE2", "SCW11")
 
 
 def test_a_shuffle_is_shown_beside_the_real_binding(app):

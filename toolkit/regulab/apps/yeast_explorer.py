@@ -42,7 +42,7 @@ class YeastExplorer(App):
 
     def __init__(self) -> None:
         self.about_tf, self.totals = Note(), Note()
-        self._listed: tuple[ActivityFit | None, str] = (None, "")
+        self._listed: tuple[ActivityFit | None, str] = (None, "ACE2")
         self._drawn_beside: tuple[Fits | None, str] = (None, "")
         controls = {
             "data": choice("data set", "The experiment and its ChIP study", CELL_CYCLE, DATA_SETS),
@@ -60,7 +60,7 @@ class YeastExplorer(App):
                 "shuffle number", "0 is the real binding; others are random", 0, 0, _MOST_SHUFFLES
             ),
             "tf": choice("TF", "In brackets: significant targets of all bound", "ACE2", ["ACE2"]),
-            "gene": choice("gene", "This TF's bound genes, best score first", None, []),
+            "gene": choice("gene", "This TF's bound genes, best score first", "CTS1", ["CTS1"]),
             "view": choice("right plot", "What to show beside the activities", VIEWS[0], VIEWS),
         }
         buttons = [
