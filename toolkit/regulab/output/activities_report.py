@@ -14,13 +14,8 @@ from regulab.studies.activity_analysis import ActivityAnalysis
 TFS_DRAWN = 6
 
 
-def leading_tfs(analysis: ActivityAnalysis) -> pd.DataFrame:
-    """The TFs, those whose targets most surely move together first."""
-    return analysis.fit.tfs.sort_values(["coherence_q", "significant"], ascending=[True, False])
-
-
 def _activities(analysis: ActivityAnalysis) -> Iterator[Block]:
-    tfs = leading_tfs(analysis)
+    tfs = analysis.leading_tfs
     drawn = list(tfs["tf"].head(TFS_DRAWN))
     yield (
         "Coherence is the mean correlation between two of a TF's targets. A small coherence_q "
@@ -59,7 +54,10 @@ def _belief(analysis: ActivityAnalysis) -> Iterator[Block]:
         "Such a TF may still act under other conditions."
     )
     if len(unsupported):
-        yield table(unsupported[["gene", "tf", "score", "q_value"]][::-1], most=10)
+        yield table(
+            unsupported.sort_values("q_value", ascending=False)[["gene", "tf", "score", "q_value"]],
+            most=10,
+        )
 
 
 def _fit(analysis: ActivityAnalysis) -> Iterator[Block]:

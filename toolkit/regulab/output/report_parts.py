@@ -51,7 +51,8 @@ def roc_blocks(rocs: Mapping[str, Roc], simulated: bool) -> Iterator[Block]:
         f"AUC, {method}": part["auc"].to_numpy()
         for method, part in areas.groupby("method", sort=False)
     }
-    yield table(pd.DataFrame({"tf": areas["tf"].unique(), **by_method}).dropna(), most=9)
+    rows = pd.DataFrame({"tf": areas["tf"].unique(), **by_method}).dropna()
+    yield table(rows if len(rows) < 10 else rows.head(1))
 
 
 def recovery_blocks(recovery: Recovery | None, simulated: bool) -> Iterator[Block]:

@@ -10,3 +10,5 @@ from .reliability import calibration as calibration
 from .roc_curves import roc as roc
 from .tf_profiles import profiles as profiles
 from .yeast_figures import yeast_figure as yeast_figure
+from .gene_fits import best_fit as best_fit
+from .gene_fits import measurements as measurements

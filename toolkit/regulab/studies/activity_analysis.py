@@ -40,6 +40,11 @@ class ActivityAnalysis:
         return tuple(note for note in self.fit.notes if note not in self.inputs.notes)
 
     @property
+    def leading_tfs(self) -> pd.DataFrame:
+        """The fit's TFs, those whose targets most surely move together first."""
+        return self.fit.tfs.sort_values(["coherence_q", "significant"], ascending=[True, False])
+
+    @property
     def cautions(self) -> list[str]:
         """What a reader has to know before looking at any result."""
         possible = {
