@@ -40,7 +40,7 @@ def claim_the_worked_examples(update):
 def claim_the_belief_fades_and_widens_in_the_gap(mean, sd, hidden, measured):
     assert (np.diff(abs(mean[29:38])) < 0).all() and (np.diff(sd[29:38]) > 0).all()
     assert sd[38] < 0.7 * sd[37]
-    assert abs(mean[38] - mean[37]) > 0.6 * abs(measured[38] - mean[37])
+    assert (mean[38] - 0.9 * mean[37]) / (measured[38] - 0.9 * mean[37]) > 0.6
     assert np.mean((mean - hidden) ** 2) < np.nanmean((measured - hidden) ** 2)
 
 
