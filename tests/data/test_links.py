@@ -31,6 +31,8 @@ def pairs(links):
         "source,target\n" + ROWS + "X,a\n",
         "Transcription factor,Target gene\n" + ROWS.replace("X,b", "x,b"),
         ROWS,
+        ROWS.replace("\n", ",1\n") + "Y,a,0\n",
+        ROWS.replace("\n", ",Activation,22909821\n"),
         ROWS.replace(",", "\tpd\t"),
         "gene,tf,source\na,X,ChIP\nb,X,ChIP\nc,X,paper\nc,Y,ChIP\nd,Y,ChIP\n",
         "TF,target,confirmed\n" + ROWS.replace("\n", ",1\n") + "Y,a,0\n",

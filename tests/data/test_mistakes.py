@@ -27,6 +27,13 @@ SERIES = "a,0,1\na,1,2\na,2,3\n"
         (HEAD + "b,1,2,3\nc,1,2", "line 4: fewer cells"),
         (HEAD + '"b,1,2,3\nc,1,2,3\n', "line 3: a quotation mark"),
         ("gene,0,1,2\na,0,5,1,5,2,5\nb,1,5,2,5,3,5\n", "heading"),
+        (HEAD + "gene,0,5,9\nb,1,2,3\n", "line 3 starts a second table"),
+        (
+            HEAD + "b,1,2,4\n\nmutant\n" + HEAD.replace("3", "7") + "b,4,2,1\n",
+            "each gene has 2 different",
+        ),
+        ("gene,diet,0,1,2\na,x,1,2,3\na,y,2,3,4\nb,x,1,2,4\nb,y,4,2,1\n", "column 'condition'"),
+        ("gene,time,x,y,z\na,0,1,2,3\na,1,2,3,4\na,2,4,5,6\n", "'value'"),
         ("gene,0,1\na,1,2\n", r"2 time points \(0, 1\)"),
         ("gene,0,,2,3\na,1,2,3,4\n", "column 3 has no heading"),
         ("0,1,2,3\n0.5,1,2,3\n1.5,2,3,4\n", "no column of gene names"),
@@ -68,6 +75,11 @@ def test_unusable_genes_are_counted_with_their_reasons(saved):
     assert "Left out 1 row without a gene name." in expression.notes
     with pytest.raises(rl.InputError, match=r"'flat' was left out.*same value"):
         expression.row("flat")
+
+
+def test_a_code_for_missing_is_not_a_value(saved):
+    expression = rl.read_expression(saved("gene,0,1,2,3\na,1,-999,3,4\n"))
+    np.testing.assert_array_equal(expression.values, [[1, np.nan, 3, 4]])
 
 
 def test_dates_in_a_workbook(tmp_path):

@@ -144,6 +144,29 @@ def test_headings_on_several_rows(saved, header):
     assert expression.values.tolist() == [[1, 2, 3, 4, 5, 6], [6, 5, 4, 3, 2, 1]]
 
 
+def test_tables_that_are_half_long_and_half_wide(saved):
+    by_condition = rl.read_expression(saved("gene,strain,0h,1h,2h\na,wt,1,2,3\na,ko,4,5,6\n"))
+    by_replicate = rl.read_expression(saved("gene,time,rep1,rep2\na,0,1,4\na,1,2,5\na,2,3,6\n"))
+    assert by_condition.values.tolist() == by_replicate.values.tolist() == [[1, 2, 3, 4, 5, 6]]
+    assert by_condition.conditions == ("wt", "ko")
+    assert list(by_replicate.samples["replicate"]) == list("111222")
+
+
+def test_an_index_of_whole_numbers_may_be_times_or_genes():
+    values = np.arange(12).reshape(3, 4) + 0.5
+    assert list(rl.read_expression(pd.DataFrame(values, [0, 2, 8], list("abcd"))).times) == [
+        0,
+        2,
+        8,
+    ]
+    assert rl.read_expression(pd.DataFrame(values, [7157, 672, 1], [0, 1, 2, 4])).genes[0] == "7157"
+
+
+def test_variances_become_standard_errors(saved):
+    text = "gene,time,value,variance\na,0,1,4\na,1,2,9\na,2,4,1\n"
+    assert rl.read_expression(saved(text)).sd.tolist() == [[2, 3, 1]]
+
+
 def test_columns_with_several_levels():
     columns = pd.MultiIndex.from_product([["wt", "ko"], [0, 1, 2]], names=["condition", "time"])
     frame = pd.DataFrame([[1, 2, 3, 4, 5, 6]], ["a"], columns)

@@ -118,7 +118,12 @@ def split_text(text: str, source: str, decimal: str | None = None, all_text: boo
         raise InputError(f"{source} does not read as a table: {error}.") from error
     start, header = find_header(rows, source)
     refuse_above(MAX_GENES, len(header), "columns", source)
-    refuse_above(8 * MAX_VALUES, len(header) * text.count("\n"), "cells", source)
+    line_count = text.count("\n")
+    refuse_above(8 * MAX_VALUES, len(header) * line_count, "cells", source)
+    if role(header[0]) == "gene" and not {"time", "sample", "tf", "condition"} & set(
+        map(role, header)
+    ):
+        refuse_above(MAX_GENES, line_count // 2, "genes", source)  # every other line may be blank
 
     two_ways = None
     if decimal is None:
@@ -130,7 +135,7 @@ def split_text(text: str, source: str, decimal: str | None = None, all_text: boo
     remarks = matches(f"(?:{_COMMENT_START}).*", cells[0].fillna("").to_numpy(object))
     if len(header) > 1:  # a row that is filled to its end is a gene with an odd name
         remarks = remarks & cells[len(header) - 1].isna().to_numpy()
-    if len(cells) == text.count("\n") - start - 1:  # else a cell spans lines
+    if len(cells) == line_count - start - 1:  # else a cell spans lines
         _refuse_short_rows(text, cells[~remarks], table, separator)
     _refuse_long_rows(cells[~remarks], table, separator)
     return replace(table, cells=cells.iloc[~remarks, : len(header)])
@@ -141,7 +146,9 @@ def _read_cells(
 ) -> pd.DataFrame:
     # Names stay text: 0012 and 2310009E13 are genes, not numbers.
     labels = {0} | {
-        at for at, found in enumerate(table.roles) if found not in (None, "sd", *VALUE_ROLES)
+        at
+        for at, found in enumerate(table.roles)
+        if found not in (None, "sd", "variance", *VALUE_ROLES)
     }
     labels = set(range(width)) if all_text else labels
     first_line = len(table.preamble) + 2

@@ -16,7 +16,7 @@ from regulab.data.expression import Expression
 from regulab.data.gene_names import without_empty_rows
 from regulab.data.geo import is_series_matrix, read_series_matrix
 from regulab.data.identifiers import Identifiers, with_identifiers
-from regulab.data.long_layout import is_long, read_long
+from regulab.data.long_layout import is_long, lengthened, read_long
 from regulab.data.manifest import record_of
 from regulab.data.measurements import Measurements
 from regulab.data.phrases import counted, some
@@ -86,7 +86,7 @@ def read_expression(
 def _interpret(table: Table, sheet: Source | None) -> Measurements:
     if is_series_matrix(table):
         return read_series_matrix(table, sheet)
-    table = without_empty_rows(table)
+    table = lengthened(without_empty_rows(table))
     if is_long(table):
         return read_long(table, sheet)
     return (read_transposed if has_samples_in_rows(table) else read_wide)(table, sheet)

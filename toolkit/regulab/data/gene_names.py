@@ -8,7 +8,7 @@ import numpy as np
 from regulab.data.headings import GENE_ROLES
 from regulab.data.sample_names import parse_name
 from regulab.data.table import Labels, Table, cell_text, matches
-from regulab.data.written_numbers import parse_number
+from regulab.data.written_numbers import MISSING
 from regulab.runtime import InputError
 
 _MONTH = "(?:Jan|Feb|Mar|Mrz|Mär|Apr|May|Jun|Jul|Aug|Sept?|Oct|Okt|Nov|Dec|Dez)"
@@ -18,8 +18,8 @@ _DATE = (
 )
 _DATE_SERIAL = r"(?:3[6-9]|4[0-9])\d{3}"
 _SUMMARY = (
-    r"(?i:(?:grand |sub)?totals?:?|sum)|__\w+|no_feature|ambiguous|too_low_aQual|not_aligned"
-    r"|alignment_not_unique|N_(?:unmapped|multimapping|noFeature|ambiguous)"
+    r"(?i:(?:grand |sub)?totals?:?|sum|mean|average|median)|__\w+|no_feature|ambiguous"
+    r"|too_low_aQual|not_aligned|alignment_not_unique|N_(?:unmapped|multimapping|noFeature|ambiguous)"
 )
 _RULE = r"[-=_*: ]{3,}|"
 _UNIT = r"(?i:|-|[(\[].*[)\]]|units?|h|hours?|min|minutes|days?|a\.?u\.?|[fr]pkm|[tc]pm|%)"
@@ -27,12 +27,18 @@ _UNIT = r"(?i:|-|[(\[].*[)\]]|units?|h|hours?|min|minutes|days?|a\.?u\.?|[fr]pkm
 DATE_REASON = "a spreadsheet turned the name into a date; import the column as text"
 
 
-def _repeats_header(texts: list[str], table: Table) -> bool:
-    """Headings that look like numbers are not compared: reading may have respelt them."""
-    pairs = zip(texts[1:], table.header[1:], strict=True)
-    return texts[0] == table.header[0] and all(
-        text == heading or parse_number(heading) is not None for text, heading in pairs
-    )
+def _repeats_header(table: Table, row: int) -> bool:
+    """Whether a row is the header again. Other headings would start another table."""
+    pairs = zip(table.cells.iloc[row], table.header, strict=True)
+    same = [
+        cell_text(cell) == heading
+        or heading in MISSING
+        or table.parse(heading) == table.parse(cell) is not None
+        for cell, heading in pairs
+    ]
+    if not all(same) and table.roles[0] == "gene":
+        raise InputError(f"{table.place(row)} starts a second table. Keep one table to a file.")
+    return all(same)
 
 
 def without_empty_rows(table: Table) -> Table:
@@ -41,8 +47,8 @@ def without_empty_rows(table: Table) -> Table:
     drop = matches(_SUMMARY, first)
     suspects = np.flatnonzero(matches(f"{re.escape(table.header[0])}|{_RULE}", first))
     for row, cells in zip(suspects, table.cells.iloc[suspects].to_numpy(object), strict=True):
-        texts = list(map(cell_text, cells))
-        drop[row] = _repeats_header(texts, table) or all(re.fullmatch(_RULE, t) for t in texts)
+        is_rule = all(re.fullmatch(_RULE, cell_text(cell)) for cell in cells)
+        drop[row] = is_rule or (first[row] == table.header[0] and _repeats_header(table, row))
     if len(table.header) > 2 and len(first):
         units = map(cell_text, table.cells.iloc[0])
         drop[0] |= all(re.fullmatch(_UNIT, text) for text in units)

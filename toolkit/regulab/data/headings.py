@@ -24,6 +24,7 @@ _HEADINGS = {
     "log2foldchange logcpm log2cpm log2tpm log2intensity",
     "count": "count counts reads readcount readcounts rawcount rawcounts numreads",
     "sd": "sd se sem std stdev stddev stderr standarderror standarddeviation",
+    "variance": "variance var",
     "p": "p pvalue pval padj adjpval qvalue qval fdr",
     "link": "link linked bound binding weight score edge known truth probability",
     "annotation": "chr chrom chromosome start end strand length genelength width description "

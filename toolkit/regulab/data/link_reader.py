@@ -79,8 +79,11 @@ def _links(table: Table, tf: str | None, cutoff: Cutoff) -> pd.DataFrame:
             table = table.headless()
         genes = table.text(gene_column(table))
         return _from_list(table, genes, np.full(len(genes), tf, object), cutoff)
-    if len(worded) == width <= 3:
-        return _from_unlabelled_list(table, cutoff)
+    starts_with_data = all(
+        table.parse(table.header[at]) is not None for at in range(width) if at not in worded
+    )
+    if worded[:2] == [0, 1] and starts_with_data:
+        return _from_unlabelled_list(table, worded, cutoff)
     return _from_matrix(table, cutoff)
 
 
@@ -90,16 +93,16 @@ def _is_matrix(table: Table, columns: list[int], tf: str) -> bool:
     return named or (bool(columns) and bool(np.isin(marks(table, columns), (0, 1)).all()))
 
 
-def _from_unlabelled_list(table: Table, cutoff: Cutoff) -> pd.DataFrame:
-    """Two columns of names, or Cytoscape's three. The TFs are the column with fewer names."""
+def _from_unlabelled_list(table: Table, worded: list[int], cutoff: Cutoff) -> pd.DataFrame:
+    """Rows that start with a TF and go on to a target, or pairs in either order."""
     labelled = any(table.roles)
     table = table.headless()
-    first, last = table.text(0), table.text(len(table.header) - 1)
-    tfs, genes = sorted((first, last), key=lambda names: len(set(names)))
-    middle_is_kind = len(table.header) == 2 or len(set(table.text(1))) <= len(set(tfs))
-    if labelled or 2 * len(set(tfs)) > len(set(genes)) or not middle_is_kind:
+    variety = {at: len(set(table.text(at))) for at in worded[:3]}
+    gene_at = max(variety, key=variety.__getitem__)
+    tf_at = 0 if gene_at else 1
+    if labelled or 2 * variety[tf_at] > variety[gene_at] or (tf_at and len(worded) > 2):
         raise InputError(f"{table.source}: head the TFs' column 'tf' and the targets' 'gene'.")
-    return _from_list(table, genes, tfs, cutoff)
+    return _from_list(table, table.text(gene_at), table.text(tf_at), cutoff)
 
 
 def _one_pair_a_row(linked: np.ndarray, genes: Labels, tfs: Labels) -> tuple[np.ndarray, ...]:
@@ -122,7 +125,7 @@ def _from_list(table: Table, genes: Labels, tfs: Labels, cutoff: Cutoff) -> pd.D
     others = [
         a
         for a, r in enumerate(table.roles)
-        if r is None and table.header[a] and holds_marks(table, a)
+        if r is None and (table.header[a] or not any(table.header)) and holds_marks(table, a)
     ]
     if cutoff != Cutoff(None, None):
         columns = columns or others
@@ -161,14 +164,14 @@ def _from_list(table: Table, genes: Labels, tfs: Labels, cutoff: Cutoff) -> pd.D
 
 def _from_matrix(table: Table, cutoff: Cutoff) -> pd.DataFrame:
     name_column = 0 if table.roles[0] == "tf" else gene_column(table)
-    columns = [
-        at
-        for at, heading in enumerate(table.header)
-        if at != name_column and heading and table.roles[at] not in ("annotation", *GENE_ROLES)
-    ]
     names = np.array(table.header, object)
-    words = [at for at in columns if not holds_marks(table, at)]
-    columns = [at for at in columns if at not in words]
+    named = [at for at, heading in enumerate(names) if at != name_column and heading]
+    # Short headings such as "mor" and "to" are genes, whatever else they can mean.
+    described = [
+        at for at in named if len(names[at]) > 3 and table.roles[at] in ("annotation", *GENE_ROLES)
+    ]
+    words = [at for at in named if at in described or not holds_marks(table, at)]
+    columns = [at for at in named if at not in words]
     of_a_list = any(
         table.roles[at] in ("p", "link", "value") and len(names[at]) > 4 for at in columns
     )

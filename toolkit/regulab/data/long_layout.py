@@ -1,5 +1,8 @@
 """Expression tables with a row per measurement: gene, time, value and so on."""
 
+import re
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +11,7 @@ from regulab.data.headings import GENE_ROLES, VALUE_ROLES
 from regulab.data.limits import check_shape
 from regulab.data.measurements import Measurements
 from regulab.data.phrases import counted, some
+from regulab.data.sample_names import parse_time
 from regulab.data.samples import (
     DESIGN_ROLES,
     describe_samples,
@@ -21,6 +25,8 @@ from regulab.runtime import InputError
 
 Notes = tuple[str, ...]
 
+_REPLICATE = re.compile(r"(?:rep(?:licate)?|r)[ _.]?(\d+|[a-z])", re.I)
+
 
 def _unfamiliar_numbers(table: Table) -> list[int]:
     named = (at for at, role in enumerate(table.roles) if role is None and table.header[at])
@@ -29,9 +35,43 @@ def _unfamiliar_numbers(table: Table) -> list[int]:
 
 def is_long(table: Table) -> bool:
     """Whether each row names both a gene and a time or sample."""
-    if not (table.columns(*GENE_ROLES) and table.columns("time", "sample")):
+    names = table.columns(*GENE_ROLES)
+    if not (names and table.columns("time", "sample")):
         return False
-    return bool(table.columns(*VALUE_ROLES)) or len(_unfamiliar_numbers(table)) < 3
+    if table.columns("gene") and table.has_words(table.columns("gene")[0]):
+        return True
+    return len(_unfamiliar_numbers(table)) < (10 if table.columns(*VALUE_ROLES) else 3)
+
+
+def lengthened(table: Table) -> Table:
+    """Make long a table that is half wide: a column per replicate, or a row per condition."""
+    labels = table.columns(*GENE_ROLES, *DESIGN_ROLES)
+    if (
+        not table.columns(*GENE_ROLES)
+        or not table.columns(*DESIGN_ROLES)
+        or table.columns(*VALUE_ROLES)
+    ):
+        return table
+    columns = _unfamiliar_numbers(table)
+    headings = [table.header[at] for at in columns]
+    if table.columns("time"):
+        kind, found = "replicate", [_REPLICATE.fullmatch(heading) for heading in headings]
+        if not all(found) or table.columns("replicate"):
+            return table
+        headings = [match[1] for match in found if match]
+    elif all(parse_time(heading, table.decimal) for heading in headings):
+        kind = "time"
+    else:
+        return table
+    if len(columns) < 2:
+        return table
+    values = table.numbers(columns)
+    cells = table.cells[labels].iloc[np.repeat(np.arange(len(values)), len(columns))]
+    cells = cells.assign(
+        kind=np.tile(np.array(headings, object), len(values)), value=values.ravel()
+    )
+    header = (*(table.header[at] for at in labels), kind, "value")
+    return replace(table, header=header, cells=cells.set_axis(range(len(header)), axis=1))
 
 
 def _value_column(table: Table) -> int:
@@ -80,9 +120,11 @@ def _gene_rows(names: Labels, samples: np.ndarray) -> tuple[np.ndarray, Labels]:
 def read_long(table: Table, sheet: Source | None) -> Measurements:
     """Spread the rows into a matrix of genes by samples."""
     name_column = gene_column(table)
-    value_columns = [_value_column(table), *table.columns("sd")[:1]]
+    value_columns = [_value_column(table), *table.columns("sd", "variance")[:1]]
     table, design, notes = _design(table, sheet)
     numbers = table.numbers(value_columns)
+    if table.roles[value_columns[-1]] == "variance":
+        numbers[:, 1] = np.sign(numbers[:, 1]) * np.sqrt(np.abs(numbers[:, 1]))
     columns = _sample_numbers(design)
     rows, genes = _gene_rows(table.text(name_column), columns)
 

@@ -144,7 +144,7 @@ def _doubt(names: Sequence[str], parsed: Sequence[SampleName]) -> str | None:
 
 def samples_from_names(names: Sequence[str], source: str) -> pd.DataFrame:
     """A row of condition, replicate and time for each name."""
-    mend = "Name them like wt_4h_rep2, or give a sample sheet (samples, --samples)."
+    mend = "Name them like wt_4h_rep2, give a sample sheet (--samples), or head a column 'time'."
     found = [parse_name(name) for name in names]
     if unclear := [repr(name) for name, read in zip(names, found, strict=True) if read is None]:
         raise InputError(f"{source}: cannot tell the time of sample {some(unclear)}. {mend}")

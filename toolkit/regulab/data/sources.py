@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from regulab.data.delimited import HEAD_ROWS, find_header, sample_decimal_mark, split_text
+from regulab.data.headings import role
 from regulab.data.limits import MAX_BYTES, refuse_above
 from regulab.data.phrases import some
 from regulab.data.table import Table, cell_text, heading_text
@@ -60,7 +61,10 @@ def text_table(
 
     if not data:
         raise InputError(f"{source} is empty.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = (
+        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+        or ""
+    )
     if "\0" in text:
         raise InputError(f"{source} is not a text table. Save it as CSV (UTF-8) or as .xlsx.")
     return split_text(text, source, decimal, all_text).without_margin()
@@ -72,6 +76,10 @@ def frame_table(
     """A DataFrame, with its index as a first column unless that only numbers the rows."""
     index = frame.index
     numbered = index.names == [None] and index.dtype.kind in "iu"
+    if numbered and not isinstance(index, pd.RangeIndex):  # with no other labels, these are they
+        numbered = any(dtype.kind not in "fiub" for dtype in frame.dtypes) or any(
+            role(cell_text(heading)) for heading in frame.columns[:10]
+        )
     labels = (
         pd.DataFrame(index=index)
         if numbered

@@ -33,7 +33,8 @@ def flatten_headings(table: Table) -> Table:
     for row in reversed(table.preamble):
         if not any(row[1:]) or (row[0] and role(row[0]) not in (*DESIGN_ROLES, "gene")):
             break
-        upper.insert(0, row)
+        if role(row[0]) in DESIGN_ROLES or sum(map(bool, row[1:])) > 1:  # else it is a caption
+            upper.insert(0, row)
     lower = []
     for cells in table.cells.iloc[:3].to_numpy(object):
         below = [cell_text(cell) for cell in cells]

@@ -118,7 +118,7 @@ class Table:
 
     def has_words(self, column: int) -> bool:
         """Whether anything at the top of a column is not a number."""
-        return any(self._parse(cell) is None for cell in self.cells[column].iloc[:200].tolist())
+        return any(self.parse(cell) is None for cell in self.cells[column].iloc[:200].tolist())
 
     def has_content(self, column: int) -> bool:
         """Whether any cell of a column is filled."""
@@ -143,7 +143,7 @@ class Table:
         """Whether most of what the top of a column holds is numbers."""
         if self.cells[column].dtype.kind in "fiub":
             return True
-        parsed = [self._parse(cell) for cell in self.cells[column].iloc[:200].tolist()]
+        parsed = [self.parse(cell) for cell in self.cells[column].iloc[:200].tolist()]
         return parsed.count(None) <= sum(value is not None and value == value for value in parsed)
 
     def numbers(self, columns: Sequence[int]) -> FloatArray:
@@ -158,7 +158,8 @@ class Table:
             values[at] = self._column_numbers(column)
         return np.ascontiguousarray(values.T)
 
-    def _parse(self, cell: Any) -> float | None:
+    def parse(self, cell: Any) -> float | None:
+        """One cell as a number, NaN if it is missing, or None."""
         if isinstance(cell, int | float | np.number | np.bool_):
             return float(cell)
         return parse_number(cell_text(cell), self.decimal)
@@ -168,7 +169,7 @@ class Table:
         if cells.dtype.kind in "fiub":
             return cells.to_numpy(float, na_value=np.nan)
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-        parsed = [self._parse(cell) for cell in distinct.tolist()]
+        parsed = [self.parse(cell) for cell in distinct.tolist()]
         if None in parsed:
             row = int(np.argmax(codes == parsed.index(None)))
             raise InputError(

@@ -53,6 +53,9 @@ def usable_rows(found: Measurements) -> Measurements:
     if (infinite := np.isinf(values)).any():
         notes += (f"Treated {counted(int(infinite.sum()), 'infinite value')} as missing.",)
         values[infinite] = np.nan
+    if (coded := (values == -999) | (values == -9999)).any() and not (values[~coded] < -100).any():
+        notes += (f"Treated {counted(int(coded.sum()), 'value')} of -999 or -9999 as missing.",)
+        values[coded] = np.nan
     if not np.isfinite(values).any():
         raise InputError(f"{found.source} has no row with both a gene name and a value.")
     sd = None if found.sd is None or np.isnan(found.sd).all() else found.sd[named]
@@ -76,6 +79,12 @@ def one_row_per_gene(found: Measurements, scale: str) -> Expression:
         distinct[repeated] = (
             ~pd.DataFrame(values[repeated]).assign(gene=genes[repeated]).duplicated()
         )
+        copies = pd.Series(genes[distinct & np.isfinite(values).any(axis=1)]).value_counts()
+        if len(copies) > 1 and (copies > 1).mean() > 0.9 and copies.std() < 0.5:
+            raise InputError(
+                f"each gene has {copies.median():g} different rows. Add a column 'condition' or "
+                "'replicate' that tells them apart."
+            )
         rows = pd.DataFrame(values[distinct]).groupby(genes[distinct], sort=False)
         merged = rows.sum(min_count=1) if scale == "counts" else rows.mean()
         if sd is not None:

@@ -44,7 +44,10 @@ def has_samples_in_rows(table: Table) -> bool:
         return table.rows(slice(50)).is_numeric(0)
     if any(_describes_samples(table, at) for at in table.columns("time", "sample")):
         return True
-    return timed_rows and len(table.header) > len(table.cells)
+    if not timed_rows or table.has_words(0):
+        return timed_rows
+    # Plain numbers are times, not Entrez genes or a first gene's values, if little else fits.
+    return (not table.header[0] or bool(table.roles[0])) and len(table.header) > len(table.cells)
 
 
 def read_transposed(table: Table, sheet: Source | None) -> Measurements:
