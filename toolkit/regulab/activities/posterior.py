@@ -36,7 +36,7 @@ def covariance_with_signal(binding: sparse.csr_array, covariance: FloatArray) ->
     """For each link, the TF's entry of Sigma x. A gene's entries add up to x' Sigma x."""
     gene, tf = binding.nonzero()
     link, partner = binding[gene].nonzero()
-    return np.bincount(link, covariance[tf[link], partner])
+    return np.bincount(link, covariance[tf[link], partner]).astype(float)
 
 
 def link_posterior(
@@ -49,7 +49,7 @@ def link_posterior(
     """A free baseline hides an activity's level, so it is then given about its own average."""
     gene, tf = binding.nonzero()
     with_signal = covariance_with_signal(binding, at.covariance)
-    means, variances = binding @ at.tf_means, np.bincount(gene, with_signal)
+    means, variances = binding @ at.tf_means, np.add.reduceat(with_signal, binding.indptr[:-1])
     share = with_signal / variances[gene]
     rest = np.maximum(at.covariance[tf, tf] - share * with_signal, 0)
     correlation = series.correlation(at.gamma)

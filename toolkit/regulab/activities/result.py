@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -61,7 +62,8 @@ class ActivityFit:
     @property
     def activities(self) -> pd.DataFrame:
         """Every activity as a long table: gene, tf, condition, time, mean, sd."""
-        return self._long(self.links)
+        table = self.links[["gene", "tf"]].merge(self.points, how="cross")
+        return table.assign(mean=self.mean.ravel(), sd=self.sd.ravel())
 
     def significant(self, by: str = "q_value") -> pd.DataFrame:
         """The links with q <= 0.05, or with `by="score"` those that pass the paper's test."""
@@ -89,12 +91,15 @@ class ActivityFit:
         return links.sort_values("peak", ascending=False)
 
     def activity(self, tf: str, gene: str) -> pd.DataFrame:
-        """One link's activity: gene, tf, condition, time, mean, sd."""
-        return self._long(self._links_of(tf, [gene]))
+        """One link's activity: condition, time, mean, sd."""
+        row = self._row(tf, gene)
+        return self.points.assign(mean=self.mean[row], sd=self.sd[row])
 
     def mean_activity(self, tf: str, genes: Iterable[str] | None = None) -> pd.DataFrame:
         """A TF's precision-weighted mean activity on `genes` (all its targets if not given)."""
-        rows = (self.targets(tf) if genes is None else self._links_of(tf, genes)).index
+        rows = self.targets(tf).index if genes is None else [self._row(tf, gene) for gene in genes]
+        if not len(rows):
+            raise InputError("Name at least one gene.")
         precision = self.sd[rows] ** -2
         total = precision.sum(axis=0)
         mean = (precision * self.mean[rows]).sum(axis=0) / total
@@ -116,17 +121,15 @@ class ActivityFit:
         counts = pairs[pairs["first"] < pairs["second"]].groupby(["first", "second"]).size()
         return counts.sort_values(ascending=False, kind="stable").reset_index(name="targets")
 
-    def _links_of(self, tf: str, genes: Iterable[str]) -> pd.DataFrame:
-        links, names = self.targets(tf), [self.gene_name(gene) for gene in genes]
-        if not names:
-            raise InputError("Name at least one gene.")
-        if unbound := set(names) - set(links["gene"]):
-            raise InputError(f"{tf} does not bind {min(unbound)}, so it has no activity there.")
-        return links[links["gene"].isin(names)]
+    @cached_property
+    def _row_of_link(self) -> dict[tuple[str, str], int]:
+        names = zip(self.links["tf"].tolist(), self.links["gene"].tolist(), strict=True)
+        return {link: row for row, link in enumerate(names)}
 
-    def _long(self, links: pd.DataFrame) -> pd.DataFrame:
-        table = links[["gene", "tf"]].merge(self.points, how="cross")
-        return table.assign(mean=self.mean[links.index].ravel(), sd=self.sd[links.index].ravel())
+    def _row(self, tf: str, gene: str) -> int:
+        if (link := (self.tf_name(tf), self.gene_name(gene))) not in self._row_of_link:
+            raise InputError(f"{tf} does not bind {gene}, so it has no activity there.")
+        return self._row_of_link[link]
 
 
 def _spelled(name: str, names: list[str], aliases: Mapping[str, str], kind: str) -> str:

@@ -33,9 +33,10 @@ def activities(
         least_range: the axis reaches at least this far, so that several plots can share a scale.
     """
     tf = result.tf_name(tf)
-    if isinstance(genes, int):
-        genes = result.targets(tf)["gene"].head(genes).tolist()
-    names = [result.gene_name(gene) for gene in ([genes] if isinstance(genes, str) else genes)]
+    if isinstance(genes, int | np.integer):
+        names = result.targets(tf)["gene"].head(genes).tolist()
+    else:
+        names = [result.gene_name(gene) for gene in ([genes] if isinstance(genes, str) else genes)]
     curves = [result.activity(tf, name) for name in names]
     ax = style.axes(ax)
     for index, (name, curve) in enumerate(zip(names, curves, strict=True)):
