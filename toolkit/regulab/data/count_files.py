@@ -51,8 +51,8 @@ def _files(path: Path) -> Iterator[tuple[str, bytes]]:
         with tarfile.open(fileobj=data, mode="r:") as tar:
             for member in tar:
                 wanted = member.isfile() and not member.issparse() and _is_wanted(member.name)
-                if wanted and (file := tar.extractfile(member)):
-                    yield member.name, unpack(file.read(), member.name)
+                if wanted and (content := tar.extractfile(member)):
+                    yield member.name, unpack(content.read(), member.name)
     except (tarfile.TarError, zipfile.BadZipFile, RuntimeError) as error:
         raise InputError(f"{path.name} does not open as an archive. Unpack it first.") from error
 

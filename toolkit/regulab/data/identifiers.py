@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from regulab.data.sources import Source, read_table
 from regulab.data.table import Table
 from regulab.runtime import InputError
 
-Identifiers = Source | Mapping[str, str]
+Identifiers: TypeAlias = Source | Mapping[str, str]
 
 
 def _pairs(table: Table) -> list[tuple[str, str]]:

@@ -119,7 +119,8 @@ def _one_pair_a_row(linked: np.ndarray, genes: Labels, tfs: Labels) -> tuple[np.
 
 
 def _from_list(table: Table, genes: Labels, tfs: Labels, cutoff: Cutoff) -> pd.DataFrame:
-    linked, notes = np.ones(len(genes), bool), []
+    linked = np.ones(len(genes), bool)
+    notes: list[str] = []
     roles = ("link", "value") if cutoff.score_above is not None else ("p", "link", "value")
     columns = [at for at in table.columns(*roles) if holds_marks(table, at)]
     others = [
@@ -219,7 +220,7 @@ def _finish(
         links = links.groupby(level=0, sort=False).any().T.groupby(level=0, sort=False).any().T
     if not links.to_numpy().any():
         raise InputError(f"{source} holds no link.")
-    check_shape(*links.shape, "TFs", source)
+    check_shape(len(links), links.shape[1], "TFs", source)
     if idle := list(links.columns[~links.any()]):
         notes.append(f"No gene is linked to {some(idle)}.")
     links = links.astype(np.int8)

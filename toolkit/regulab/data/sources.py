@@ -9,18 +9,18 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
 
 from regulab.data.delimited import HEAD_ROWS, find_header, sample_decimal_mark, split_text
 from regulab.data.headings import role
-from regulab.data.limits import MAX_BYTES, refuse_above
+from regulab.data.limits import MAX_BYTES, MAX_VALUES, refuse_above
 from regulab.data.phrases import some
 from regulab.data.table import Table, cell_text, heading_text
 from regulab.runtime import InputError
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 Value = TypeVar("Value")
 
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {
@@ -133,6 +133,8 @@ def _read_workbook(
             raise InputError(f"{source} has no sheet {sheet!r}, only {some(book.sheet_names, 9)}.")
         for name in book.sheet_names if sheet is None else [sheet]:
             cells = book.get_sheet_by_name(name, load_merged_cells=False)
+            last_row, last_column = cells.end or (0, 0)
+            refuse_above(MAX_VALUES, last_row * last_column, "cells", source)
             rows = cells.to_python(skip_empty_area=False)
             try:
                 results[name] = interpret(_sheet_table(rows, f"{source}, sheet {name}", decimal))

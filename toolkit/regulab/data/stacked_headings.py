@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 from regulab.data.headings import GENE_ROLES, role
 from regulab.data.phrases import some
@@ -20,8 +19,8 @@ _MEAN_WORD = re.compile(r"(?:^|[\W_]+)(?:mean|avg|average)(?:\)|$|(?=[\W_]))", r
 def _labels(row: Sequence[str], width: int, merged: bool) -> list[str]:
     """One row of headings. A merged cell is saved as its text followed by blanks."""
     cells = [*row[1:width], *[""] * (width - len(row))]
-    if merged:
-        cells = list(accumulate(cells, lambda left, cell: cell or left))
+    for at in range(1, len(cells) if merged else 0):
+        cells[at] = cells[at] or cells[at - 1]
     prefix = {"time": "t", "replicate": "rep"}.get(role(row[0]) or "", "")
     return [prefix + cell if cell[:1].isdigit() or len(cell) == 1 else cell for cell in cells]
 

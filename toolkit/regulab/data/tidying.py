@@ -112,6 +112,8 @@ def without_unusable_genes(expression: Expression) -> Expression:
     expression = expression.leave_out(dates, DATE_REASON)
     few = np.isfinite(expression.values).sum(axis=1) < MIN_TIMES
     expression = expression.leave_out(few, f"fewer than {MIN_TIMES} values")
-    expression = expression.leave_out(~(np.abs(expression.values) > 0).any(axis=1), "always zero")
+    expression = expression.leave_out(
+        np.nanmax(np.abs(expression.values), axis=1) == 0, "always zero"
+    )
     constant = np.nanmin(expression.values, axis=1) == np.nanmax(expression.values, axis=1)
     return expression.leave_out(constant, "the same value in every sample")

@@ -12,7 +12,7 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -36,9 +36,9 @@ def _result_type(name: str) -> type:
         root = import_module(f"regulab.{package}")
         for module in pkgutil.walk_packages(root.__path__, f"{root.__name__}."):
             found = vars(import_module(module.name)).get(wanted)
-            is_dataclass = isinstance(found, type) and dataclasses.is_dataclass(found)
-            if is_dataclass and found.__module__.startswith(root.__name__):
-                return found
+            ours = isinstance(found, type) and found.__module__.startswith(root.__name__)
+            if ours and dataclasses.is_dataclass(found):
+                return cast(type, found)
     raise KeyError(name)
 
 
