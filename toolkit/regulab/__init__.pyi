@@ -35,3 +35,10 @@ from .simulation import Scenario as Scenario
 from .simulation import load_scenario as load_scenario
 from .simulation import simulate as simulate
 from .simulation import true_profiles as true_profiles
+from . import targets as targets
+from .targets import Fit as Fit
+from .targets import Model as Model
+from .targets import Scan as Scan
+from .targets import gene_curves as gene_curves
+from .targets import scan as scan
+from .targets import train as train

@@ -13,13 +13,8 @@ with shares that add up to 1 and depend only on z = decay h.
 
 from typing import Any
 
-import numpy as np
-
 from regulab.runtime.compiled import inlined
-from regulab.runtime.vector_math import ONE, exp
-
-_SHORT = np.float32(0.01)
-_HALF, _THIRD, _QUARTER, _FIFTH = (ONE / np.float32(n) for n in (2, 3, 4, 5))
+from regulab.runtime.lane_math import exp, if_less
 
 
 @inlined
@@ -27,10 +22,9 @@ def step_shares(z: Any) -> tuple[Any, Any, Any]:
     """The shares (kept, early, late). Also works on arrays, as `step_shares.py_func`."""
     kept = exp(-z)
     # 1 - kept loses its digits on a short step, where the series takes over.
-    series = z * _HALF * (ONE - z * _THIRD * (ONE - z * _QUARTER * (ONE - z * _FIFTH)))
-    closed = ONE - (ONE - kept) / z
-    late = (z < _SHORT) * series + (z >= _SHORT) * closed
-    return kept, ONE - kept - late, late
+    series = z * (1 / 2 - z * (1 / 6 - z * (1 / 24 - z * (1 / 120 - z / 720))))
+    late = if_less(z, 0.02, series, 1.0 - (1.0 - kept) / z)
+    return kept, 1.0 - kept - late, late
 
 
 @inlined

@@ -20,29 +20,32 @@ _OPTIONS = {
     "fastmath": {"contract", "reassoc", "nsz", "arcp"},
     "no_cfunc_wrapper": True,
 }
-_INTERNAL = _OPTIONS | {"no_cpython_wrapper": True}
+_INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
 INLINED = _INTERNAL | {"forceinline": True}
 
 
 @cache
-def _cache_folder(subpackage: str) -> str:
-    """A folder named for every kernel that the subpackage can call.
+def _cache_folder(package: str) -> str:
+    """A folder named for the source of every kernel that the package's kernels may call.
 
     numba watches only a function's own file, and would keep callers of an edited kernel.
     """
+    names = package.split(".")[1:]
+    enclosing = [_PACKAGE.joinpath(*names[: depth + 1]) for depth in range(len(names))]
     digest = hashlib.sha256()
-    for name in sorted({"runtime", "kinetics", subpackage}):
-        for path in sorted((_PACKAGE / name).rglob("*.py")):
-            if b"runtime.compiled" in (source := path.read_bytes()):
+    for folder in (_PACKAGE / "runtime", _PACKAGE / "kinetics", *enclosing):
+        for path in sorted(folder.glob("*.py")):
+            if b"numba" in (source := path.read_bytes()) or b"runtime.compiled" in source:
                 digest.update(source)
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("regulab")
-    return str(Path(root, "kernels", f"{subpackage}-{digest.hexdigest()[:16]}"))
+    return str(Path(root, "kernels", f"{names[-1]}-{digest.hexdigest()[:16]}"))
 
 
 def kernel(function: Function) -> Function:
     """Compile on first call, keep the result on disk, and release the GIL while running."""
     config: Any = numba.config
-    previous, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(function.__module__.split(".")[1])
+    package = function.__module__.rpartition(".")[0]
+    previous, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(package)
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     finally:

@@ -1,0 +1,1 @@
+"""Weigh the evidence for every pattern of links, gene by gene."""

@@ -1,0 +1,113 @@
+"""Complete a batch of proposed draws, and weigh each by the model's likelihood and prior."""
+
+import math
+
+from regulab.data import FloatArray
+from regulab.runtime.compiled import part
+from regulab.runtime.lane_math import exp, if_less, log, sqrt, square
+from regulab.runtime.lanes import LANES, Lanes, as_lanes
+from regulab.targets.grid import IntArray
+from regulab.targets.noise import LEAST_VARIANCE, log_chance_of_zero, noise_profile
+from regulab.targets.priors import (
+    BIAS,
+    DECAY,
+    FLOOR,
+    GAIN,
+    LOG_SCALE,
+    MEAN,
+    NOISE,
+    SD,
+    SLOPE,
+    WEIGHT,
+)
+from regulab.targets.scanning.dynamics import DRIVEN, REMEMBERED, solve
+from regulab.targets.scanning.layout import ALWAYS_ADAPTED, GROUPS, Batch, Setting
+from regulab.targets.scanning.levels import draw_levels
+from regulab.targets.scanning.pools import random_below
+from regulab.targets.weights import positive_weight
+
+NOTHING = -1e30
+"""The log weight of a draw so wild that its numbers overflowed."""
+
+
+@part
+def _log_likelihood(setting: Setting, data: FloatArray, curves: Lanes, draw: Lanes) -> Lanes:
+    noise, mix, first_start = exp(draw[NOISE]), setting.mix, WEIGHT + len(setting.positive)
+    floor, gain, likelihood = draw[FLOOR], draw[GAIN], 0.0 * noise
+    for s in range(len(curves)):
+        value, known, present = data[0, s], data[1, s], data[2, s]
+        if present:
+            start = draw[first_start + setting.conditions[s]]
+            level = floor + (start - floor) * curves[s, REMEMBERED] + gain * curves[s, DRIVEN]
+            variance = known + LEAST_VARIANCE + noise * noise_profile(level, mix[0], mix[1], mix[2])
+            if value > 0:
+                likelihood -= 0.5 * (square(value - level) / variance + log(2 * math.pi * variance))
+            else:
+                likelihood += log_chance_of_zero(level / sqrt(variance))[0]
+    return likelihood
+
+
+@part
+def _log_prior(prior: FloatArray, first_start: int, adapted: IntArray, draw: Lanes) -> Lanes:
+    """Also turns the draw's levels into logs, on which their prior is Gaussian."""
+    density = bias_shift = 0.0 * draw[BIAS]
+    for row in adapted[ALWAYS_ADAPTED:]:
+        bias_shift += prior[SLOPE, row] * draw[row]
+    for row in adapted:
+        value = draw[row] - bias_shift if row == BIAS else draw[row]
+        density -= (
+            0.5 * square((value - prior[MEAN, row]) * (1 / prior[SD, row])) + prior[LOG_SCALE, row]
+        )
+    for row in range(len(draw)):
+        if row <= GAIN or row >= first_start:
+            draw[row] = log(draw[row])
+            value = draw[row] - prior[SLOPE, row] * (draw[DECAY] - prior[MEAN, DECAY])
+            density -= (
+                0.5 * square((value - prior[MEAN, row]) * (1 / prior[SD, row]))
+                + prior[LOG_SCALE, row]
+            )
+    return density
+
+
+@part
+def weigh(setting: Setting, batch: Batch, size: int) -> float:
+    """Finish the batch's log weights, and return the largest."""
+    draws, free, log_weights = (
+        as_lanes(batch.draws),
+        as_lanes(batch.free),
+        as_lanes(batch.weights)[0],
+    )
+    curves, log_protein, adapted = (
+        as_lanes(batch.curves),
+        as_lanes(setting.log_protein),
+        batch.rows[:size],
+    )
+    top = NOTHING
+    for group in range(GROUPS):
+        draw, log_weight = draws[group], log_weights[group]
+        for row in range(len(draw)):
+            draw[row] = 0.0
+        for a in range(size):
+            row = adapted[a]
+            draw[row] = free[group, a]
+            if row >= WEIGHT and setting.positive[row - WEIGHT]:
+                draw[row], stretch = positive_weight(draw[row])
+                log_weight += log(stretch)
+        profile = batch.profiles[group] = random_below(batch.random, len(log_protein))
+        linked = adapted[ALWAYS_ADAPTED:]
+        solve(
+            setting.steps,
+            setting.points,
+            log_protein[profile],
+            draw,
+            linked,
+            as_lanes(batch.spare),
+            curves,
+        )
+        log_weight += draw_levels(setting, batch, draw)
+        log_weight += _log_likelihood(setting, batch.data, curves, draw)
+        log_weight += _log_prior(setting.prior, WEIGHT + len(setting.positive), adapted, draw)
+        log_weights[group] = if_less(square(log_weight), -NOTHING, log_weight, NOTHING)
+        for lane in range(LANES):
+            top = max(top, batch.weights[0, group, lane])
+    return top

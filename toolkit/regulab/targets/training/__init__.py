@@ -1,0 +1,1 @@
+"""Infer the TFs' protein profiles from their mRNA and from genes with roughly known links."""

@@ -1,0 +1,140 @@
+"""Everything that the training density needs, and the layout of its unknowns.
+
+The unknowns are one vector: a table with a column per regulator, three numbers for the noise,
+and tables with a column per gene. The regulators are the TFs and then any hidden factor.
+Genes come in blocks of LANES. Columns beyond the last gene have no data, and simply follow their prior.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from regulab.data import FloatArray
+from regulab.runtime.lanes import LANES
+from regulab.targets.grid import SPAN, Grid, IntArray, Measurements
+from regulab.targets.model import Model
+from regulab.targets.priors import FLOOR, GAIN, WEIGHT, GenePrior
+
+# Rows of the regulators' table. From START on: a starting offset per condition, then the
+# Gaussian process's coefficients, condition by condition.
+PROTEIN_DECAY, TF_NOISE, LENGTH, BASELINE, LIKENESS, START = range(6)
+# A gene's rows are those in `priors`, but with these two in place of its floor and gain.
+LEVEL, SHARE = FLOOR, GAIN
+# The three numbers between the tables.
+TYPICAL_NOISE, BACKGROUND, PROPORTIONAL, NOISE_NUMBERS = 0, 1, 2, 3
+# Layers of a block of data, in the order of `Measurements`.
+VALUE, KNOWN_VARIANCE, PRESENT = range(3)
+
+import os
+
+T = lambda k, d: float(os.environ.get(k, d))
+_MARGIN = 1.6
+
+
+class Problem(NamedTuple):
+    """Arrays for the kernels. Flags are 0.0 or 1.0."""
+
+    steps: FloatArray
+    points: IntArray
+    conditions: int
+    basis: FloatArray  # (waves, times): sine waves, on which the process's covariance is diagonal
+    frequencies: FloatArray
+    shortest_length: float
+    translated: FloatArray  # (1, LANES), for the regulators
+    positive: FloatArray  # (regulators,): whose weights may not be negative
+    link_chance: FloatArray  # (blocks, regulators, LANES): 0 fixes that weight at zero
+    data: FloatArray  # (blocks + 1, 3, samples, LANES); the last block is the regulators' mRNA
+    level_noise: float
+    learn_noise: float
+    prior: FloatArray
+    most_likeness: float
+    tune: FloatArray
+
+    @property
+    def tf_shape(self) -> tuple[int, int]:
+        return START + self.conditions * (1 + len(self.basis)), len(self.positive)
+
+    @property
+    def gene_shape(self) -> tuple[int, int, int]:
+        return len(self.link_chance), WEIGHT + len(self.positive) + self.conditions, LANES
+
+    @property
+    def shared_size(self) -> int:
+        return int(np.prod(self.tf_shape)) + NOISE_NUMBERS
+
+    @property
+    def size(self) -> int:
+        return self.shared_size + int(np.prod(self.gene_shape))
+
+    def split(self, position: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """Views of the regulators' table, the noise numbers and the genes' tables."""
+        lead, end = position.shape[:-1], self.shared_size
+        return (
+            position[..., : end - NOISE_NUMBERS].reshape(*lead, *self.tf_shape),
+            position[..., end - NOISE_NUMBERS : end],
+            position[..., end:].reshape(*lead, *self.gene_shape),
+        )
+
+
+def in_blocks(columns: FloatArray) -> FloatArray:
+    """(..., genes) to (blocks, ..., LANES), filled up with zeros."""
+    blocks = -(-columns.shape[-1] // LANES)
+    padded = np.zeros((*columns.shape[:-1], blocks * LANES))
+    padded[..., : columns.shape[-1]] = columns
+    return np.moveaxis(padded.reshape(*columns.shape[:-1], blocks, LANES), -2, 0).copy()
+
+
+def build_problem(
+    grid: Grid,
+    points: IntArray,
+    tf_data: Measurements,
+    gene_data: Measurements,
+    link_chance: FloatArray,
+    translated: FloatArray,
+    model: Model,
+    prior: GenePrior,
+) -> Problem:
+    """`link_chance` is (regulators, genes). `tf_data` and `translated` cover the TFs only."""
+    tf_data = tf_data._replace(present=tf_data.present * translated)
+    times = grid.scaled_times.round(6)
+    sampled = times[np.unique(points % len(times))]
+    width = _MARGIN * SPAN
+    waves = int(np.clip(T("WV", 2) * len(sampled), 12, 64))
+    frequencies = np.pi * np.arange(1, waves + 1) / width
+    positive = model.positive_weights(len(translated))
+    return Problem(
+        steps=grid.steps,
+        points=points,
+        conditions=len(grid.conditions),
+        basis=np.sin(np.outer(frequencies, times + (width - SPAN) / 2)) * np.sqrt(2 / width),
+        frequencies=frequencies,
+        shortest_length=float(max(np.diff(sampled).min(), 1 / frequencies[-1])),
+        translated=in_blocks(translated),
+        positive=positive,
+        link_chance=in_blocks(link_chance),
+        data=np.concatenate([in_blocks(np.array(each)) for each in (gene_data, tf_data)]),
+        level_noise=float(model.level_noise),
+        learn_noise=float(model.learn_noise),
+        prior=prior.table(positive),
+        most_likeness=T("ML", 0.9) if model.learn_priors else 0.0,
+        tune=np.array(
+            [
+                T("SPIKE", 0.06),
+                T("PREC", 1.0),
+                T("AMP", 6.0),
+                T("FS", 20),
+                T("NV", 0.6),
+                T("NO", 1.3),
+                T("HM", -3),
+                T("LM", 0),
+                T("LV", 2),
+                T("NU", 1.5),
+            ]
+        ),
+    )
+
+
+def from_blocks(tables: FloatArray, genes: int) -> FloatArray:
+    """(..., blocks, rows, LANES) to (..., rows, genes)."""
+    *lead, blocks, rows, _ = tables.shape
+    return tables.swapaxes(-2, -3).reshape(*lead, rows, blocks * LANES)[..., :genes]
