@@ -15,7 +15,7 @@ import numpy as np
 from regulab.data import FloatArray
 from regulab.kinetics.step import step_shares, step_slopes
 from regulab.runtime.compiled import kernel
-from regulab.runtime.vector_math import sigmoid
+from regulab.runtime.lane_math import sigmoid
 
 FLOOR, GAIN, LOG_DECAY, BIAS, WEIGHTS = range(5)
 
