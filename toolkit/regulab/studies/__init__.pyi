@@ -3,6 +3,7 @@ from .inputs import read_inputs as read_inputs
 from .q_value_check import false_calls as false_calls
 from .two_models import ModelComparison as ModelComparison
 from .two_models import compare_models as compare_models
+from .two_models import flatten_unlinked as flatten_unlinked
 from .two_models import simulate_chip as simulate_chip
 from .yeast_claims import YeastPaper as YeastPaper
 from .yeast_claims import yeast_paper as yeast_paper

@@ -1,6 +1,6 @@
 """The 2006 and 2012 models on one question: which links that ChIP reports are real?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -77,6 +77,22 @@ def simulate_chip(
     real = read_links(truth) > 0
     wrong = stream(seed, "ChIP").random(real.shape) < np.where(real, missed_binding, false_binding)
     return (real ^ wrong).astype(np.int8)
+
+
+def flatten_unlinked(simulation: Simulation) -> Simulation:
+    """The same data, except that a test gene which no TF regulates stays at its mean level.
+
+    The generator keeps only genes that change, so an unlinked one drifts away from its starting
+    level. The 2006 model assumes that it would stay flat.
+    """
+    scenario, expression = simulation.scenario, simulation.expression
+    weights = simulation.genes.loc[simulation.truth.index, [tf.name for tf in scenario.factors]]
+    rows = [expression.row(gene) for gene in weights.index[(weights == 0).all(axis=1)]]
+    values = expression.values.copy()
+    level = values[rows].mean(axis=1, keepdims=True)
+    noise = stream(simulation.seed, "flat genes").normal(size=values[rows].shape)
+    values[rows] = np.maximum(level + np.sqrt(scenario.noise * level) * noise, 0)
+    return replace(simulation, expression=replace(expression, values=values))
 
 
 def compare_models(

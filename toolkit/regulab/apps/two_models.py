@@ -1,0 +1,102 @@
+"""The 2006 and 2012 models on one ROC plot, given the same simulated ChIP experiment."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from regulab import plots
+from regulab.apps.shared import App, Canvas, Note, Settings, checkbox, choice, heading, slider
+from regulab.apps.shared.look import close_all
+from regulab.apps.shared.scenario_controls import scenario_controls, scenario_from
+from regulab.plots import style
+from regulab.runtime import Progress, stage
+from regulab.simulation import Simulation, load_scenario, simulate
+from regulab.studies.two_models import METHODS, ModelComparison, compare_models, flatten_unlinked
+from regulab.targets import Scan, scan, train
+
+_EXPERIMENT = ("conditions", "overlap_1", "overlap_2", "overlap_3", "overlap_4", "noise", "seed")
+
+
+class TwoModels(App):
+    """Both models rank the links of a simulated ChIP experiment. `app.aucs` has their AUCs."""
+
+    instant = ("links",)
+
+    def __init__(self) -> None:
+        self._base = load_scenario("paper")
+        self._scanned: tuple[object, Simulation, Scan] | None = None
+        self.aucs: dict[str, float] = {}
+        self.note = Note()
+        chip = {
+            "false_binding": slider(
+                "false binding", "The share of absent links that ChIP reports", 0.3, 0.05, 1.0, 0.05
+            ),
+            "missed_binding": slider(
+                "missed binding", "The share of real links that ChIP misses", 0.1, 0.0, 0.9, 0.05
+            ),
+            "links": choice(
+                "links scored",
+                "On all links, the 2006 model ranks the unbound ones last",
+                "bound",
+                {"bound ones": "bound", "all": "all"},
+            ),
+        }
+        experiment = scenario_controls(self._base, seed=1)
+        self._fixed = {n: c.value for n, c in experiment.items() if n not in _EXPERIMENT}
+        for name in self._fixed:
+            close_all(experiment.pop(name))
+        experiment["flat"] = checkbox(
+            "unlinked genes stay flat", "Otherwise they drift away from their starting level"
+        )
+        side = [heading("ChIP"), *chip.values(), heading("Time series"), *experiment.values()]
+        super().__init__(chip | experiment, [[Canvas(840, 390)]], side=side, below=[self.note])
+
+    def compute(self, settings: Settings, progress: Progress) -> ModelComparison:
+        scenario, seed = scenario_from({**self._fixed, **settings}, self._base), settings["seed"]
+        experiment, last = (scenario, seed, settings["flat"]), self._scanned
+        if last is None or last[0] != experiment:
+            sim = simulate(scenario, seed)
+            sim = flatten_unlinked(sim) if settings["flat"] else sim
+            fit = train(sim.expression, sim.known, method="quick", progress=stage(progress, 0, 0.3))
+            found = scan(fit, sim.expression, progress=stage(progress, 0.3, 0.6))
+            last = self._scanned = experiment, sim, found
+        rates = settings["false_binding"], settings["missed_binding"]
+        return compare_models(*last[1:], *rates, progress=stage(progress, 0.6, 1))
+
+    def draw(self, settings: Settings, result: ModelComparison) -> str:
+        rocs = result.rocs(all_links=settings["links"] == "all")
+        self.aucs = {method: roc.auc for method, roc in rocs.items()}
+        left, right = self.canvas.panels(1, 2)
+        plots.roc(rocs, simulated=True, ax=left)
+        style.title(left, f"{settings['links'].capitalize()} links")
+        _draw_breakdown(right, result)
+        aucs = ", ".join(f"{method} {auc:.2f}" for method, auc in self.aucs.items())
+        self.canvas.show(f"ROC curves with AUCs: {aucs}. Bars split these by kind of link.")
+        links = result.links
+        self.note.say(
+            f"ChIP reports {links['bound'].sum()} links, of which "
+            f"{(links['bound'] & ~links['real']).sum()} are false, and misses "
+            f"{(links['real'] & ~links['bound']).sum()} real ones.",
+            "The 2006 model sees the targets' mRNA and the binding. "
+            "The 2012 model also sees the TFs' mRNA and the training genes.",
+        )
+        return "The 2012 model uses its quick method."
+
+
+def _draw_breakdown(ax: Axes, comparison: ModelComparison) -> None:
+    table = comparison.breakdown()
+    for group, kind in enumerate(table):
+        if table[kind].isna().all():
+            ax.text(group, 0.25, "no such pairs", ha="center", color=style.MUTED)
+            continue
+        places = group + 0.28 * (np.arange(len(METHODS)) - 1)
+        colors = [style.series_style(index)["color"] for index in range(len(METHODS))]
+        ax.bar_label(ax.bar(places, table[kind], 0.25, color=colors), fmt="%.2f", padding=4)
+        for place, method in zip(places, METHODS, strict=True):
+            if table.at[method, kind] > 0.45:  # room for its name
+                ax.text(place, 0.02, method, rotation=90, ha="center", va="bottom", color="white")
+    ax.axhline(0.5, color=style.MUTED, linewidth=1, linestyle=":", zorder=0)
+    ax.set_xticks([0, 1], ["each the only TF\non its gene", "both on the\nsame gene"])
+    ax.set(xlim=(-0.5, 1.5), ylim=(0, 1.08), ylabel="real link ranked first (0.5 is chance)")
+    ax.set_xlabel("a real and a false bound link")
+    style.title(ax, "Where they differ")
+    style.mark_simulated(ax)
