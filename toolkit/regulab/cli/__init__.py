@@ -14,6 +14,7 @@ from regulab.runtime import RegulabError
 
 COMMANDS = (
     "simulate",
+    "targets",
     "activities",
     "data",
     "course",

@@ -1,0 +1,111 @@
+"""The controls with which `OwnData` is told where files are and how to read them."""
+
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+
+from regulab.apps.shared import Settings, choice, text_box
+from regulab.data.written_numbers import parse_number
+from regulab.output.tables import write_dataset
+from regulab.runtime import InputError
+from regulab.simulation import simulate
+from regulab.studies.inputs import Inputs, read_inputs
+
+_FILES = {
+    "expression": ("expression", "A table of expression over time, or a folder of count files"),
+    "links": ("links", "Known links for finding targets, or ChIP binding for activities"),
+    "samples": ("sample sheet", "Sample, time, condition and replicate, if the names do not say"),
+    "identifiers": ("identifier map", "Two columns of names for the same genes"),
+}
+_SCALES = {
+    "automatic": "",
+    "levels": "level",
+    "raw counts": "counts",
+    "log2": "log",
+    "log10": "log10",
+    "ln": "ln",
+}
+_MARKS = {"automatic": "", "point": ".", "comma": ","}
+
+
+def _threshold(text: str | None) -> float | None:
+    if text is None:
+        return None
+    if (number := parse_number(text.replace(",", "."))) is None:
+        raise InputError(f"The threshold {text!r} is not a number.")
+    return number
+
+
+def _last_changes(path: Path) -> list[tuple[Path, int]]:
+    parts = sorted(path.iterdir()) if path.is_dir() else [path]
+    return [(part, part.stat().st_mtime_ns) for part in parts if part.exists()]
+
+
+class FileForm:
+    """`controls` by name, and the `rows` that show them. Uploads last until `close`.
+
+    Args:
+        guarded: wraps a callback so that its errors show in the app.
+    """
+
+    def __init__(self, guarded: Callable[[Callable[..., None]], Callable[..., None]]) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="regulab-")
+        self._last_read: tuple[object, Inputs] | None = None
+        self.controls = {
+            **{name: text_box(label, tip, hint="path") for name, (label, tip) in _FILES.items()},
+            "tfs": text_box(
+                "TFs", "Which TFs to use. Needed if there are no links", hint="A, B, C"
+            ),
+            "scale": choice("values are", "Judged from the values, unless you say", "", _SCALES),
+            "decimal": choice(
+                "decimal mark", "Whether 1,234 is about one or a thousand", "", _MARKS
+            ),
+            "sheet": text_box("sheet", "The workbook's sheet with the expression data"),
+            "links_sheet": text_box("links sheet", "The workbook's sheet with the links"),
+            "p_below": text_box("p-value below", "If the links are p-values, such as 0.001"),
+            "score_above": text_box("score above", "If the links are scores"),
+        }
+        self.rows: dict[str, widgets.Widget] = dict(self.controls)
+        for name, (label, _) in _FILES.items():
+            upload = widgets.FileUpload(description="", tooltip=f"Upload the {label} (up to 10 MB)")
+            upload.observe(guarded(partial(self._receive, name)), "value")
+            self.controls[name].layout = {"flex": "1 1 0", "min_width": "0"}
+            self.rows[name] = widgets.HBox([self.controls[name], upload])
+
+    def _receive(self, name: str, change: dict[str, Any]) -> None:
+        for file in change["new"]:
+            path = Path(tempfile.mkdtemp(dir=self._scratch.name), Path(file.name).name)
+            path.write_bytes(file.content)
+            self.controls[name].value = str(path)
+
+    def example(self) -> dict[str, str]:
+        """Write the paper's simulated experiment as files, and return the settings that read it."""
+        folder, simulation = Path(self._scratch.name, "example"), simulate(seed=1)
+        write_dataset(folder, simulation.expression, {"known": simulation.known})
+        paths = {"expression": str(folder / "expression.csv"), "links": str(folder / "known.csv")}
+        return dict.fromkeys(self.controls, "") | paths
+
+    def read(self, settings: Settings) -> Inputs:
+        """Read the files, unless neither they nor the options have changed."""
+        # Windows puts quotes around a copied path.
+        given = {name: settings[name].strip().strip('"') or None for name in self.controls}
+        paths = [Path(given[name] or "").expanduser() for name in _FILES if given[name]]
+        key = dict(given), list(map(_last_changes, paths))
+        if self._last_read is None or self._last_read[0] != key:
+            for_links = {name: _threshold(given.pop(name)) for name in ("p_below", "score_above")}
+            link_options = {
+                **for_links,
+                "sheet": given.pop("links_sheet"),
+                "decimal": given["decimal"],
+            }
+            options: dict[str, Any] = given | {"tfs": given["tfs"] or ()}
+            self._last_read = key, read_inputs(**options, link_options=link_options)
+        return self._last_read[1]
+
+    def close(self) -> None:
+        self._last_read = None
+        self._scratch.cleanup()

@@ -1,0 +1,94 @@
+"""Find the targets of a few TFs (the 2012 model).
+
+Trains on genes with known links and scans every other gene. Writes report.html, links.csv (gene,
+tf, score, probability), profiles.csv and further tables.
+"""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from pathlib import Path
+
+from regulab.cli.options import add_analysis_options, read_files, write_analysis
+from regulab.cli.terminal import progress_bar
+
+_SWITCHES = {
+    "activators_only": "allow no repression",
+    "hidden_factor": "allow for a regulator that nobody measured",
+    "learn_priors": "learn the priors from the genes at hand",
+    "trust_known": "take an unlisted training link as certainly absent",
+    "level_noise": "let noise grow with the level",
+    "learn_noise": "learn noise on top of known standard errors",
+    "robust": "drop training genes that the TFs cannot explain, and train again",
+    "separate_replicates": "give each replicate TF profiles of its own",
+}
+_BASELINES = ["correlation", "regression", "sparse_regression", "maximum_likelihood"]
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--known", type=Path, help="the training genes' links: a matrix or a list")
+    add("--tfs", metavar="A,B,C", help="the TFs to use; without --known, the result is weaker")
+    add("--truth", type=Path, help="true links to score the result against")
+    add("--method", choices=["quick", "full"], default="full", help="default: full")
+    add(
+        "--baseline",
+        action="append",
+        default=[],
+        choices=[*_BASELINES, "all"],
+        metavar="NAME",
+        help=f"also run {', '.join(_BASELINES)} or all (may be repeated)",
+    )
+    add("--chains", type=int, metavar="N", help="for the full method: how many Markov chains")
+    add("--max-draws", type=int, metavar="N", help="for the full method: the most draws per chain")
+    add_analysis_options(parser)
+
+    add = parser.add_argument_group("changes to the model").add_argument
+    add("--untranslated", metavar="A,B", help="TFs whose activity does not follow their mRNA")
+    for name, meaning in _SWITCHES.items():
+        add(f"--{name.replace('_', '-')}", action=BooleanOptionalAction, help=meaning)
+
+    add = parser.add_argument_group("the prior on links").add_argument
+    add("--link-rate", type=float, metavar="R", help="the share of links expected to be real")
+    add("--binding", type=Path, help="ChIP links, which make a bound link likelier")
+    add("--binding-p-below", type=float, metavar="P", help="--binding holds p-values; use this cut")
+    add("--bound", type=float, default=0.8, metavar="R", help="for a bound link (default: 0.8)")
+    add("--unbound", type=float, default=0.1, metavar="R", help="for any other (default: 0.1)")
+
+
+def run(arguments: Namespace) -> None:
+    from regulab.data import read_links
+    from regulab.runtime import InputError
+
+    if not (arguments.known or arguments.tfs):
+        raise InputError("Give known links (--known), or at least the TFs' names (--tfs A,B,C).")
+    if arguments.binding and arguments.link_rate is not None:
+        raise InputError("Give either --link-rate or --binding, not both.")
+    inputs = read_files(arguments, arguments.known)
+    if arguments.dry_run:
+        return
+    from regulab.studies.inputs import split_names
+    from regulab.studies.target_analysis import analyse_targets
+    from regulab.targets.model import as_model
+
+    given = vars(arguments)
+    changes = {name: given[name] for name in _SWITCHES if given[name] is not None}
+    untranslated = split_names(arguments.untranslated or "")
+    prior = {} if arguments.link_rate is None else {"link_rate": arguments.link_rate}
+    if arguments.binding:
+        binding = read_links(arguments.binding, p_below=arguments.binding_p_below)
+        prior = {"binding": binding, "bound": arguments.bound, "unbound": arguments.unbound}
+    with progress_bar() as progress:
+        analysis = analyse_targets(
+            inputs,
+            method=arguments.method,
+            model=as_model(arguments.model).replace(untranslated=untranslated, **changes),
+            sampling={
+                name: given[name] for name in ("chains", "max_draws") if given[name] is not None
+            },
+            prior=prior,
+            truth=arguments.truth,
+            compare=_BASELINES if "all" in arguments.baseline else arguments.baseline,
+            check=not arguments.no_check,
+            seed=arguments.seed,
+            progress=progress,
+        )
+    write_analysis(arguments, analysis)

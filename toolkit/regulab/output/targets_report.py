@@ -1,0 +1,153 @@
+"""The report and the tables of an analysis with the 2012 model."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from regulab import plots
+from regulab.data import as_levels
+from regulab.output import report_parts
+from regulab.output.page import Block, bullets, heading, new_figure, picture, render, table
+from regulab.plots import style
+from regulab.studies.target_analysis import TargetAnalysis
+from regulab.studies.target_checks import DOUBTED, contradicted
+from regulab.targets import gene_curves
+
+TARGETS_LISTED, TARGETS_DRAWN, CONDITIONS_DRAWN = 8, 3, 8
+EDGE_PROBABILITY = 0.5
+
+
+def _effects(links: pd.DataFrame) -> pd.Series:
+    return (links["sign"] < 0).map({True: "represses", False: "activates"})
+
+
+def _separation(analysis: TargetAnalysis) -> Iterator[Block]:
+    yield heading("Which TFs cannot be told apart?")
+    pairs = analysis.separation
+    confused = [
+        f"{pair.first} and {pair.second}" for pair in pairs[~pairs["separable"]].itertuples()
+    ]
+    if confused:
+        yield (
+            f"These data do not separate {'; '.join(confused)}. Read a link to one as a link to "
+            "either, or add a condition in which the two behave differently."
+        )
+    else:
+        yield "Every pair can be told apart."
+    yield (
+        "Correlation is between the two protein profiles. Of the genes that surely have one of the "
+        "two, undecided is the share for which neither link reaches 0.8."
+    )
+    yield table(pairs, most=10)
+
+
+def _belief(analysis: TargetAnalysis) -> Iterator[Block]:
+    simulated = analysis.inputs.expression.simulated
+    yield from report_parts.recovery_blocks(analysis.recovery, simulated)
+    if len(analysis.separation):
+        yield from _separation(analysis)
+    if analysis.held_out is not None:
+        doubted = contradicted(analysis.held_out)
+        yield heading("Which known links do the data contradict?")
+        yield (
+            f"{len(doubted)} of the {analysis.held_out['listed'].sum()} hidden links got a "
+            f"probability below {DOUBTED}. They may be wrong, or idle in these conditions."
+        )
+        if len(doubted):
+            yield table(doubted, most=12)
+    if analysis.rocs:
+        yield heading("Against the true links that were given")
+        yield from report_parts.roc_blocks(analysis.rocs, simulated)
+        yield bullets(next(iter(analysis.rocs.values())).notes)
+
+
+def _profiles(analysis: TargetAnalysis) -> Iterator[Block]:
+    fit = analysis.fit
+    approximate = " The quick method's bands are approximate." if fit.method == "quick" else ""
+    yield f"Each TF's active protein, up to a scale, with 95% bands.{approximate}"
+    conditions = fit.conditions[:CONDITIONS_DRAWN]
+    for start in range(0, len(conditions), 4):
+        shown = conditions[start : start + 4]
+        figure = new_figure(2.9, min(9.6, 1.6 + 4 * len(shown)))
+        plots.profiles(fit, conditions=shown, ax=figure.subplots(1, len(shown), sharey=True))
+        yield picture(figure, f"Inferred protein of {', '.join(fit.tfs)} in {', '.join(shown)}.")
+    if len(conditions) < len(fit.conditions):
+        yield "profiles.csv has the other conditions."
+    if len(fit.half_lives):
+        yield "Protein half-lives, in the data's unit of time, with 95% intervals:"
+        yield table(fit.half_lives)
+
+
+def _top_targets(analysis: TargetAnalysis) -> Iterator[Block]:
+    levels = as_levels(analysis.inputs.expression)
+    links = analysis.found.links.dropna(subset="probability").sort_values("score", ascending=False)
+    links = links.merge(analysis.found.best_patterns[["gene", "pattern"]], on="gene")
+    yield (
+        "Points are measurements, and curves are the gene's most probable pattern of TFs, whose "
+        "probability is in brackets. A good fit shows that the TF could explain the gene; a "
+        "regulator with the same profile would explain it as well."
+    )
+    for tf in analysis.fit.tfs:
+        top = links[links["tf"] == tf].head(TARGETS_LISTED)
+        yield heading(tf)
+        if top.empty:
+            continue
+        drawn = list(top["gene"].head(TARGETS_DRAWN))
+        figure = new_figure(2.5, 3.2 * len(drawn))
+        for gene, ax in zip(drawn, figure.subplots(1, len(drawn), squeeze=False).flat, strict=True):
+            plots.best_fit(gene_curves(analysis.found, levels, gene), levels, gene, ax=ax)
+        if len(analysis.fit.conditions) > 1:
+            style.legend(ax, "upper left", bbox_to_anchor=(1, 1))
+        yield picture(figure, f"Measurements and fitted curves of {', '.join(drawn)}.")
+        top = top.assign(effect=_effects(top)).rename(columns={"score": "log odds"})
+        yield table(top[["gene", "probability", "log odds", "effect", "pattern"]])
+
+
+def _convergence(analysis: TargetAnalysis) -> Iterator[Block]:
+    if diagnostics := analysis.fit.diagnostics:
+        yield diagnostics.summary
+    else:
+        yield "The quick method finds the posterior's peak. It runs no chains, so has no R-hat."
+    yield bullets(analysis.notes)
+    yield report_parts.settings_table(analysis.settings)
+
+
+def targets_report(analysis: TargetAnalysis) -> str:
+    sections = {
+        "What was read": report_parts.what_was_read(analysis.inputs),
+        "Whether to believe it": _belief(analysis),
+        "TF profiles": _profiles(analysis),
+        "Top targets": _top_targets(analysis),
+        "Convergence and settings": _convergence(analysis),
+    }
+    title = f"Targets of {', '.join(analysis.fit.tfs)}"
+    credit = "The model follows Titsias, Honkela, Lawrence and Rattray (2012)."
+    return render(title, analysis.cautions, analysis.summary, sections, credit)
+
+
+def _network(links: pd.DataFrame) -> pd.DataFrame:
+    edges = links[links["probability"] >= EDGE_PROBABILITY].sort_values("score", ascending=False)
+    columns = {"source": edges["tf"], "target": edges["gene"], "interaction": _effects(edges)}
+    return pd.DataFrame({**columns, "probability": edges["probability"]})
+
+
+def targets_tables(analysis: TargetAnalysis) -> dict[str, pd.DataFrame]:
+    fit, found = analysis.fit, analysis.found
+    tables = {
+        "links": found.links,
+        "network": _network(found.links),
+        "patterns": found.best_patterns,
+        "pairs": found.pairs,
+        "profiles": fit.profiles,
+        "half_lives": fit.half_lives,
+        "training_weights": fit.weights,
+        "held_out": analysis.held_out,
+        "auc": report_parts.auc_table(analysis.rocs),
+        **{f"baseline_{name}": links for name, links in analysis.baselines.items()},
+    }
+    always = ("links", "network")
+    return {
+        name: rows
+        for name, rows in tables.items()
+        if rows is not None and (name in always or len(rows))
+    }
