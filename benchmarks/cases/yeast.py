@@ -84,3 +84,8 @@ def choose_gene():
 @case("Yeast explorer: shuffle the binding")
 def shuffle():
     return _move(rl.apps.YeastExplorer(), "shuffle", itertools.count(1))
+
+
+@case("Two models: move a ChIP slider")
+def two_models():
+    return _move(rl.apps.TwoModels(), "false_binding", (0.35, 0.4, 0.45))

@@ -1,0 +1,52 @@
+import numpy as np
+from pytest import approx
+
+from regulab.studies.two_models import ACTIVITIES, CHIP_ALONE, SCAN, SCAN_WITH_CHIP
+
+
+def aucs(app, **settings):
+    app.set(**settings)
+    app.wait()
+    return app.aucs
+
+
+def claim_the_2006_model_guesses_and_the_scan_does_not(race):
+    assert race[ACTIVITIES].auc == approx(0.5, abs=0.05) and race[SCAN].auc > 0.8
+
+
+def claim_unlinked_genes_change_too(sim, unlinked):
+    assert np.median(np.ptp(sim.expression.select_genes(unlinked).values, axis=1)) > 2
+
+
+def claim_flat_genes_help_only_where_one_tf_is_bound(alone, shared, won):
+    assert alone > 0.68 and shared < 0.57
+    assert won[ACTIVITIES] == approx(0.5, abs=0.06) and won[SCAN] > 0.8
+
+
+def claim_car_comes_long_after_ant(sim):
+    first = sim.profiles.query("condition == 'c1'").pivot(index="time", columns="tf")["protein"]
+    assert first["CAR"].idxmax() > first["ANT"].idxmax() + 3
+
+
+def claim_the_worked_examples(update):
+    assert update(0.5, 0.3, 0.1) == approx(0.75) and update(0.02, 0.3, 0.1) < 0.1
+
+
+def claim_chip_helps_on_all_links_only(app, race):
+    bound = aucs(app, links="bound")
+    assert bound[SCAN] == approx(race[SCAN].auc)
+    assert bound[SCAN_WITH_CHIP] == approx(bound[SCAN], abs=0.02)
+    every = aucs(app, links="all")
+    assert every[SCAN_WITH_CHIP] > max(every[SCAN], every[CHIP_ALONE]) + 0.025
+    assert [every[ACTIVITIES], every[CHIP_ALONE]] == approx([0.8, 0.8], abs=0.02)
+
+
+def claim_the_things_to_try(app):
+    copied = aucs(app, links="all", conditions=1, overlap_1=1.0)
+    assert copied[CHIP_ALONE] > copied[SCAN] + 0.05
+    toss = aucs(app, conditions=2, overlap_1=0.5, false_binding=0.5, missed_binding=0.5)
+    assert toss[CHIP_ALONE] == approx(0.5, abs=0.03) and toss[SCAN_WITH_CHIP] < toss[SCAN] - 0.02
+
+
+def claim_the_2006_model_does_well_at_home(at_home):
+    assert at_home.auc > 0.8 and len(at_home.auc_by_tf) == 30
