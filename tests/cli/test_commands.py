@@ -31,6 +31,11 @@ def test_each_command_has_help(command, capsys):
     assert f"usage: regulab {command}" in capsys.readouterr().out
 
 
+def test_every_choice_of_model_has_an_option():
+    arguments = cli.build_parser().parse_args(["targets", "table.csv", "--out", "out"])
+    assert set(vars(rl.Model())) <= set(vars(arguments))
+
+
 def test_simulate_writes_what_python_gives(tmp_path):
     assert main(["simulate", "--out", str(tmp_path), "--seed", "4"]) == 0
     simulation = rl.simulate(tmp_path / "scenario.toml", seed=4)
@@ -77,7 +82,7 @@ def test_a_written_data_set_reads_back_the_same(tmp_path, name, lacking):
         ("data p53", "--out DIR"),
         ("targets table.csv --out out", "--tfs A,B,C"),
         ("targets absent.csv --tfs a --out out", "absent.csv: No such file"),
-        ("targets table.csv --tfs a,Z --out out --method quick", "'Z'"),
+        ("targets table.csv --tfs a,Z --out out --method quick", "--untranslated"),
         ("targets table.csv --known links.csv --tfs Z,Y --out out", "links.csv has no TF 'Z'"),
         ("targets table.csv --known links.csv --link-rate 2 --out out", "between 0 and 1"),
         ("targets table.csv --known links.csv --out .", "would replace the input links.csv"),

@@ -70,6 +70,15 @@ def test_one_tfs_targets_are_checked_against_unlisted_genes():
     assert analysis.recovery.links == len(listed)
 
 
+def test_a_tf_without_mrna_whose_targets_are_all_the_genes():
+    simulation = simulated(wrong_links=0)
+    known = simulation.known.query("CAR == 1")[["CAR"]]
+    expression = simulation.expression.select_genes(known.index)
+    analysis = analysed(expression, known, model=rl.Model(untranslated=("CAR",)))
+    assert set(analysis.found.links["gene"]) == set(analysis.held_out["gene"]) == set(known.index)
+    assert any("optimistic" in caution for caution in analysis.cautions)
+
+
 def test_tripling_one_samples_depth_creates_no_links():
     simulation = simulated()
     rng, data = np.random.default_rng(0), simulation.expression

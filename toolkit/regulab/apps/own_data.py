@@ -15,15 +15,18 @@ from regulab.apps.shared import (
     Downloads,
     Note,
     Settings,
+    checkbox,
     choice,
     folded,
     number,
+    text_box,
 )
 from regulab.data import Expression
 from regulab.output.results import result_files, write_results, zipped
 from regulab.runtime import InputError, Progress
 from regulab.studies.activity_analysis import ActivityAnalysis
-from regulab.studies.inputs import Inputs
+from regulab.studies.inputs import Inputs, split_names
+from regulab.targets import Model
 
 _WELCOME = (
     "Upload an expression table or type its path, or press Example.\n"
@@ -64,6 +67,10 @@ class OwnData(App):
             "method": choice(
                 "method", "For targets: quick, or by MCMC", "quick", ["quick", "full"]
             ),
+            "untranslated": text_box(
+                "untranslated", "TFs whose activity does not follow their mRNA"
+            ),
+            "activators_only": checkbox("activators only", "For targets: allow no repression"),
             "seed": number("seed", "The same seed gives the same result", 0, 0, 10**6),
         }
         controls, rows = self.form.controls | fitting, self.form.rows | fitting
@@ -111,9 +118,12 @@ class OwnData(App):
         options = {"seed": settings["seed"], "progress": progress}
         if settings["model"] == "activities":
             return Outcome(inputs, studies.analyse_activities(inputs, **options))
-        return Outcome(
-            inputs, studies.analyse_targets(inputs, method=settings["method"], **options)
+        model = Model(
+            untranslated=split_names(settings["untranslated"]),
+            activators_only=settings["activators_only"],
         )
+        options |= {"method": settings["method"], "model": model}
+        return Outcome(inputs, studies.analyse_targets(inputs, **options))
 
     def failed(self, error: Exception) -> None:
         if not self.current:

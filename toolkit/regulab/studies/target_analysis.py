@@ -58,7 +58,14 @@ class TargetAnalysis:
     def cautions(self) -> list[str]:
         """What a reader has to know before looking at any result."""
         failed = len(self.found.failed)
+        links = self.found.links
+        called = (links["probability"] >= 0.9).groupby(links["tf"]).mean()
+        common = ", ".join(called.index[called > 0.5])
         possible = {
+            f"More than half of all genes look like targets of {common}. Many probably follow "
+            "something else with the same timing, so trust the ranking over the probabilities.": (
+                common and not self.inputs.expression.simulated
+            ),
             "These data are simulated.": self.inputs.expression.simulated,
             WEAKER: self.inputs.links is None,
             USED_TWICE: self.found.links["gene"].isin(self.fit.training_genes).any(),
@@ -97,6 +104,16 @@ def _matched(source: Source, inputs: Inputs) -> pd.DataFrame:
     return matched
 
 
+def _check_measured(inputs: Inputs, model: Model) -> None:
+    untranslated = {tf.casefold() for tf in model.untranslated}
+    try:
+        for tf in inputs.tfs:
+            if tf.casefold() not in untranslated:
+                inputs.expression.row(tf)
+    except InputError as error:
+        raise InputError(f"{error} A TF without usable mRNA can be --untranslated.") from error
+
+
 def analyse_targets(
     inputs: Inputs,
     *,
@@ -125,6 +142,7 @@ def analyse_targets(
     if unknown := [name for name in compare if name not in BASELINES]:
         raise InputError(f"There is no baseline {unknown[0]!r}; try {', '.join(BASELINES)}.")
     data, known, model = inputs.expression, inputs.links, as_model(model)
+    _check_measured(inputs, model)
     truth = None if truth is None else _matched(truth, inputs)
     prior = dict(prior or {})
     rates = {name: rate for name, rate in prior.items() if name != "binding"}
