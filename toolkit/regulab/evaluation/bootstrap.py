@@ -114,7 +114,7 @@ def compare(
 
 def _common_rankings(
     methods: Mapping[str, Any], truth: Any, match: Match
-) -> tuple[list[tuple[NDArray[Any], ...]], int, list[str]]:
+) -> tuple[list[tuple[Any, Any, Any]], int, list[str]]:
     """Each method's (gene, correct, ends of ties), best first; the number of genes; notes."""
     every_gene = pd.concat(predictions(links, ["gene"])["gene"] for links in methods.values())
     truth, notes = complete_truth(truth, pd.Index(every_gene.unique()))

@@ -1,5 +1,6 @@
 """Curves traced by lowering a threshold through the scores: ROC and precision-recall."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -126,7 +127,7 @@ def _counts_by_tf(labelled: Labelled) -> tuple[dict[str, tuple[FloatArray, ...]]
     return counts, tuple(notes)
 
 
-def _stacked(curves: dict[str, tuple[FloatArray, ...]], *columns: str) -> pd.DataFrame:
+def _stacked(curves: Mapping[str, tuple[FloatArray, ...]], *columns: str) -> pd.DataFrame:
     tf = np.repeat(np.array(list(curves), object), [len(curve[0]) for curve in curves.values()])
     values = np.hstack([np.array(curve) for curve in curves.values()])
     return pd.DataFrame({"tf": tf, **dict(zip(columns, values, strict=True))})

@@ -4,11 +4,12 @@ from .correlation_map import tf_correlations as tf_correlations
 from .enrichment_bars import enrichment as enrichment
 from .gene_activities import activities as activities
 from .gene_activities import regulators as regulators
+from .gene_fits import best_fit as best_fit
+from .gene_fits import measurements as measurements
 from .method_intervals import comparison as comparison
 from .precision_curves import precision_recall as precision_recall
 from .reliability import calibration as calibration
 from .roc_curves import roc as roc
+from .sweep_lines import sweep as sweep
 from .tf_profiles import profiles as profiles
 from .yeast_figures import yeast_figure as yeast_figure
-from .gene_fits import best_fit as best_fit
-from .gene_fits import measurements as measurements

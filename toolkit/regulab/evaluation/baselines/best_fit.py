@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from regulab.data import FloatArray
-from regulab.evaluation.baselines.curve_fit import WEIGHTS, Grid, improve
+from regulab.evaluation.baselines.curve_fit import WEIGHTS, Grid, least_squares
 from regulab.evaluation.baselines.problem import Problem, Series, prepare
 from regulab.evaluation.baselines.result import Baseline, all_patterns, from_patterns, log_total
 from regulab.kinetics import translate
@@ -86,19 +86,18 @@ def _fit(
     """Sums of squares and parameters, for a gene regulated by all the TFs in `log_protein`."""
     tfs, initial = log_protein.shape[1], np.maximum(series.mean[:, grid.steps == 0], 0)
     limits = [(0, 100), (0, 100), (-2, 6), (-20, 20)] + [(-10, 10)] * tfs
-    bounds = np.array(limits + [(0, 100)] * initial.shape[1], float).T.copy()
+    bounds = np.array(limits + [(0, 100)] * initial.shape[1]).T
     if start is None:
         neutral = [0.05, 1, 2, 0] + [0] * tfs
         start = np.hstack([np.tile(neutral, (len(initial), 1)), initial])
-    values = np.ascontiguousarray(start)
-    inputs = np.ascontiguousarray(np.column_stack([np.ones(len(log_protein)), log_protein]))
-    return improve(values, bounds, series.mean, series.count, grid, inputs), values
+    return least_squares(start, bounds, series.mean, series.count, grid, log_protein)
 
 
 def _all_fits(series: Series, grid: Grid, log_protein: FloatArray) -> FloatArray:
     """(genes, patterns) of log likelihood. No pattern fits worse than one of its subsets."""
     patterns = all_patterns(log_protein.shape[1])
-    squares, fits = np.empty((len(patterns), len(series.genes))), []
+    squares = np.empty((len(patterns), len(series.genes)))
+    fits: list[FloatArray] = []
     for index, pattern in enumerate(patterns):
         squares[index], values = _fit(series, grid, log_protein[:, pattern])
         for place, tf in enumerate(np.flatnonzero(pattern)):

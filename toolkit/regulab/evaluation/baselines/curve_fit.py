@@ -1,4 +1,4 @@
-"""Least squares for one gene's transcription equation, by Levenberg-Marquardt steps.
+"""Least squares for the transcription equation, by Levenberg-Marquardt steps on lanes of genes.
 
 With k = exp(-decay t), and u the response G relaxed from zero at the rate `decay`,
 
@@ -14,10 +14,12 @@ import numpy as np
 
 from regulab.data import FloatArray
 from regulab.kinetics.step import step_shares, step_slopes
-from regulab.runtime.compiled import kernel
-from regulab.runtime.lane_math import sigmoid
+from regulab.runtime.compiled import kernel, part
+from regulab.runtime.lane_math import at_least, exp, if_less, sigmoid, sqrt
+from regulab.runtime.lanes import LANES, Lanes, aligned, aligned_zeros, as_lanes, total
 
 FLOOR, GAIN, LOG_DECAY, BIAS, WEIGHTS = range(5)
+_MOST_STEPS = 40
 
 
 class Grid(NamedTuple):
@@ -28,13 +30,45 @@ class Grid(NamedTuple):
     length: FloatArray
 
 
-@kernel
-def _predict(values: FloatArray, grid: Grid, inputs: FloatArray, slopes: FloatArray) -> None:
+def least_squares(
+    start: FloatArray,
+    bounds: FloatArray,
+    mean: FloatArray,
+    count: FloatArray,
+    grid: Grid,
+    log_protein: FloatArray,
+) -> tuple[FloatArray, FloatArray]:
+    """Each gene's weighted sum of squares and parameters, at the optimum downhill of `start`.
+
+    Args:
+        start: (genes, parameters).
+        bounds: (2, parameters), lowest and highest.
+        mean, count: (genes, points), the measurements and their weights.
+        log_protein: (grid times, TFs).
+    """
+    (genes, size), points = start.shape, mean.shape[1]
+
+    def in_lanes(rows: FloatArray) -> FloatArray:
+        padded = rows[np.minimum(np.arange(genes + -genes % LANES), genes - 1)]
+        return aligned(padded.reshape(-1, LANES, rows.shape[1]).swapaxes(1, 2), np.float32)
+
+    values = in_lanes(start)
+    squares = aligned_zeros((len(values), LANES), np.float32)
+    inputs = aligned(np.column_stack([np.ones(len(log_protein)), log_protein]), np.float32)
+    shapes = (size + 1, points), (size + 1, size), (size + 1, size), (2, size)
+    room = [aligned_zeros((*shape, LANES), np.float32) for shape in shapes]
+    limits = aligned(bounds, np.float32)
+    _descend(values, squares, in_lanes(mean), in_lanes(count), limits, grid, inputs, *room)
+    return squares.ravel()[:genes].astype(float), values.swapaxes(1, 2).reshape(-1, size)[:genes]
+
+
+@part
+def _predict(values: Lanes, grid: Grid, inputs: FloatArray, slopes: Lanes) -> None:
     """Fill `slopes` (parameters + 1, points) with the derivatives of m, and last m itself.
 
     `inputs` is (grid times, 1 + TFs): a 1 for the bias, then each log protein.
     """
-    width, decay, gain = inputs.shape[1], np.exp(values[LOG_DECAY]), values[GAIN]
+    width, decay, gain = inputs.shape[1], exp(values[LOG_DECAY]), values[GAIN]
     at, switch, k, u, u_slope, age = -1, 0.0, 1.0, 0.0, 0.0, 0.0
     for point in range(len(grid.steps)):
         first, z = grid.steps[point] == 0, decay * grid.length[point]
@@ -46,14 +80,16 @@ def _predict(values: FloatArray, grid: Grid, inputs: FloatArray, slopes: FloatAr
         kept_slope, early_slope, late_slope = step_slopes(z, kept, early)
         for _ in range(max(grid.steps[point], 1)):
             at += 1
-            drive = 0.0
-            for i in range(width):
+            drive = values[BIAS]
+            for i in range(1, width):
                 drive += values[BIAS + i] * inputs[at, i]
             before, switch = switch, sigmoid(drive)
             if first:
                 break
             u_slope = kept * u_slope + kept_slope * u + early_slope * before + late_slope * switch
-            k, u, age = kept * k, kept * u + early * before + late * switch, age + z
+            # A floor under k, because numbers near the end of single precision are very slow.
+            k, age = at_least(kept * k, 1e-9), age + z
+            u = kept * u + early * before + late * switch
             was, now = gain * early * before * (1 - before), gain * late * switch * (1 - switch)
             for i in range(width):
                 pushed = was * inputs[at - 1, i] + now * inputs[at, i]
@@ -64,71 +100,75 @@ def _predict(values: FloatArray, grid: Grid, inputs: FloatArray, slopes: FloatAr
         slopes[-1, point] = values[initial] * k + values[FLOOR] * (1 - k) + gain * u
 
 
-@kernel
-def _damped_step(curvature: Any, pull: Any, free: Any, damping: float, work: Any) -> None:
-    """Solve (curvature + damping) step = pull for the free parameters, into `work[-1]`.
+@part
+def _damped_step(normal: Lanes, free: Lanes, damping: Lanes, factor: Lanes) -> None:
+    """Solve (curvature + damping) step = pull for the free parameters, by Cholesky's method.
 
-    The other rows of `work` take the Cholesky factor.
+    `normal` holds the curvature, and in its last row the pull. The step ends in `factor[-1]`.
     """
-    size, step = len(pull), work[-1]
-    for i in range(size):
-        for j in range(i + 1):
-            total = curvature[i, j] * (free[i] and free[j])
+    size = len(free)
+    for i in range(size + 1):
+        for j in range(min(i + 1, size)):
+            rest = normal[i, j] * free[j] * (free[i] if i < size else 1.0)
             if i == j:
-                total += damping * (curvature[i, i] + 1e-3)
+                rest += damping * (normal[i, i] + 1e-3)
             for n in range(j):
-                total -= work[i, n] * work[j, n]
-            work[i, j] = 1 / np.sqrt(total) if i == j else total * work[j, j]
-        total = pull[i] * free[i]
-        for n in range(i):
-            total -= work[i, n] * step[n]
-        step[i] = total * work[i, i]
+                rest -= factor[i, n] * factor[j, n]
+            factor[i, j] = 1 / sqrt(rest) if i == j else rest * factor[j, j]
     for i in range(size - 1, -1, -1):
         for n in range(i + 1, size):
-            step[i] -= work[n, i] * step[n]
-        step[i] *= work[i, i]
+            factor[size, i] -= factor[n, i] * factor[size, n]
+        factor[size, i] *= factor[i, i]
 
 
 @kernel
-def improve(
-    values: FloatArray, bounds: FloatArray, mean: Any, count: Any, grid: Grid, inputs: FloatArray
-) -> FloatArray:
-    """Move each gene's row of `values` downhill within `bounds`. Returns the sums of squares."""
-    size, points = values.shape[1], mean.shape[1]
-    slopes, curvature = np.zeros((size + 1, points)), np.zeros((size, size))
-    pull, trial, work = np.zeros(size), np.zeros(size), np.zeros((size + 1, size))
-    free, best = np.ones(size, np.bool_), np.full(len(values), np.inf)
-    for gene in range(len(values)):
-        damping = 0.1
+def _descend(
+    values: Lanes,
+    best: Lanes,
+    mean: Lanes,
+    count: Lanes,
+    bounds: FloatArray,
+    grid: Grid,
+    inputs: FloatArray,
+    slopes: Lanes,
+    normal: Lanes,
+    factor: Lanes,
+    spare: Lanes,
+) -> None:
+    """Genes take or refuse each step for themselves, and one that has settled moves no more."""
+    now, least, level, weight = as_lanes(values), as_lanes(best), as_lanes(mean), as_lanes(count)
+    slope, sums, solved = as_lanes(slopes), as_lanes(normal), as_lanes(factor)
+    trial, free = as_lanes(spare)[0], as_lanes(spare)[1]
+    size, points = len(trial), level.shape[1]
+    for block in range(len(now)):
+        least[block], damping, moving = np.inf, 0.4, 1.0
         for i in range(size):
-            trial[i] = values[gene, i]
-        for _ in range(40):
-            _predict(trial, grid, inputs, slopes)
+            trial[i] = now[block, i]
+        for _ in range(_MOST_STEPS):
+            _predict(trial, grid, inputs, slope)
             squares = 0.0
             for p in range(points):
-                slopes[-1, p] = mean[gene, p] - slopes[-1, p]
-                squares += count[gene, p] * slopes[-1, p] ** 2
-            if squares <= best[gene]:
-                settled = squares >= best[gene] * (1 - 1e-3) and damping < 0.02
-                best[gene], damping = squares, max(damping / 4, 1e-7)
-                for i in range(size):
-                    values[gene, i] = trial[i]
-                if settled:
-                    break
-                for i in range(size + 1):
-                    for j in range(min(i + 1, size)):
-                        total = 0.0
-                        for p in range(points):
-                            total += count[gene, p] * slopes[i, p] * slopes[j, p]
-                        if i < size:
-                            curvature[i, j] = total
-                        else:
-                            pull[j] = total
-                for i in range(size):
-                    free[i] = trial[i] != bounds[int(pull[i] > 0), i]
-            else:
-                damping *= 8
-            _damped_step(curvature, pull, free, damping, work)
+                slope[size, p] = level[block, p] - slope[size, p]
+                squares += weight[block, p] * slope[size, p] * slope[size, p]
+            taken = if_less(squares, least[block], moving, 0.0)
+            slight = if_less(0.999 * least[block], squares, taken, 0.0)
+            moving = if_less(damping, 0.02, moving - slight, if_less(damping, 1e4, moving, 0.0))
+            damping = if_less(0.0, taken, at_least(damping / 4, 1e-5), damping * (1 + 7 * moving))
+            least[block] = if_less(0.0, taken, squares, least[block])
             for i in range(size):
-                trial[i] = min(max(values[gene, i] + work[-1, i], bounds[0, i]), bounds[1, i])
-    return best
+                now[block, i] = if_less(0.0, taken, trial[i], now[block, i])
+            if total(moving) == 0:
+                break
+            for i in range(size + 1):
+                for j in range(min(i + 1, size)):
+                    product = 0.0
+                    for p in range(points):
+                        product += weight[block, p] * slope[i, p] * slope[j, p]
+                    sums[i, j] = if_less(0.0, taken, product, sums[i, j])
+            for i in range(size):
+                above, below = bounds[1, i] - now[block, i], now[block, i] - bounds[0, i]
+                free[i] = if_less(0.0, if_less(0.0, sums[size, i], above, below), 1.0, 0.0)
+            _damped_step(sums, free, damping, solved)
+            for i in range(size):
+                moved = at_least(now[block, i] + solved[size, i], bounds[0, i])
+                trial[i] = -at_least(-moved, -bounds[1, i])

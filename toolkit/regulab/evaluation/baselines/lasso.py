@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regulab.data import FloatArray
 from regulab.evaluation.baselines.problem import Series, prepare, standardised
@@ -14,7 +15,7 @@ from regulab.runtime.compiled import kernel
 PENALTIES = np.geomspace(1, 0.01, 10)
 """On standardised data the first of these sets every weight to zero."""
 FOLDS = 5
-MOST_TFS = 200
+MOST_TFS = 100
 
 
 def sparse_regression(
@@ -41,80 +42,69 @@ def sparse_regression(
         raise InputError(f"lifetime must be a number from 0 up, not {lifetime!r}.")
     late = np.flatnonzero(problem.follows)
     early = late - 1
-    mrna = standardised(problem.tf_mrna[:, early] + problem.tf_mrna[:, late]).T.copy()
+    mrna = standardised(problem.tf_mrna[:, early] + problem.tf_mrna[:, late]).T
 
     def sizes(series: Series) -> FloatArray:
         before, after = series.mean[:, early], series.mean[:, late]
         slope = (after - before) / (problem.time[late] - problem.time[early])
         seen = (series.count[:, early] > 0) & (series.count[:, late] > 0)
-        drive = lifetime * slope + (before + after) / 2
-        return abs(_weights(mrna, np.ascontiguousarray(drive), np.ascontiguousarray(seen)))
+        return abs(_cross_validated(mrna, lifetime * slope + (before + after) / 2, seen))
 
     size = problem.for_each_target(sizes, progress)
     return from_weights("sparse regression", problem, size, True)
 
 
-@kernel
-def _weights(mrna: FloatArray, drive: FloatArray, seen: Any) -> FloatArray:
-    weights = np.full((len(drive), mrna.shape[1]), np.nan)
-    for gene in range(len(drive)):
-        steps = np.flatnonzero(seen[gene])
-        if len(steps) < 3:
-            continue
-        x, y = mrna[steps], drive[gene][steps]
-        y = (y - y.mean()) / max(y.std(), 1e-9)
-        error = np.zeros(len(PENALTIES))
-        for fold in range(min(FOLDS, len(y))):
-            path = lasso_path(x, y, fold)
-            for step in range(fold, len(y), FOLDS):
-                for level in range(len(PENALTIES)):
-                    residual = y[step] - path[level, -1]
-                    for tf in range(x.shape[1]):
-                        residual -= path[level, tf] * x[step, tf]
-                    error[level] += residual**2
-        weights[gene] = lasso_path(x, y, -1)[error.argmin(), :-1]
-    return weights
+def _cross_validated(x: FloatArray, y: FloatArray, seen: NDArray[np.bool_]) -> FloatArray:
+    """(genes, TFs) of weights, at the penalty that best predicts each gene's held-out steps."""
+    share = seen / np.maximum(seen.sum(axis=1, keepdims=True), 1)
+    y = y - (share * y).sum(axis=1, keepdims=True)
+    y /= np.maximum(np.sqrt((share * y**2).sum(axis=1, keepdims=True)), 1e-9)
+    fold = np.cumsum(seen, axis=1) % FOLDS
+    error = np.zeros((len(y), len(PENALTIES)))
+    for held_out in range(FOLDS):
+        weights, constant = lasso_path(x, y, seen & (fold != held_out))
+        residual = y[:, None] - constant[..., None] - weights @ x.T
+        error += np.einsum("gls,gs->gl", residual**2, 1.0 * (seen & (fold == held_out)))
+    chosen = lasso_path(x, y, seen)[0][np.arange(len(y)), error.argmin(axis=1)]
+    chosen[seen.sum(axis=1) < 3] = np.nan
+    return chosen
 
 
-@kernel
-def lasso_path(x: FloatArray, y: FloatArray, held_out: int) -> FloatArray:
-    """For each penalty, the weights and then the constant, by coordinate descent.
+def lasso_path(
+    x: FloatArray, y: FloatArray, used: NDArray[np.bool_]
+) -> tuple[FloatArray, FloatArray]:
+    """Minimise  mean(residual^2) / 2 + penalty sum|weights|  over each gene's `used` steps.
 
-    Minimises  mean(residual^2) / 2 + penalty sum|weights|  on the rows outside fold `held_out`.
+    Takes x as (steps, TFs) and y as (genes, steps). Returns the weights as (genes, penalties,
+    TFs), and the constants as (genes, penalties).
     """
-    size = x.shape[1]
-    x_mean, xy, xx = np.zeros(size), np.zeros(size), np.zeros((size, size))
-    y_mean, rows = 0.0, 0
-    for row in range(len(y)):
-        if row % FOLDS != held_out:
-            rows += 1
-            y_mean += y[row]
-            for i in range(size):
-                x_mean[i] += x[row, i]
-                xy[i] += x[row, i] * y[row]
-                for j in range(size):
-                    xx[i, j] += x[row, i] * x[row, j]
-    for i in range(size):
-        xy[i] = (xy[i] - x_mean[i] * y_mean / rows) / rows
-        for j in range(size):
-            xx[i, j] = (xx[i, j] - x_mean[i] * x_mean[j] / rows) / rows
+    share = used / np.maximum(used.sum(axis=1, keepdims=True), 1)
+    x_mean, y_mean = share @ x, (share * y).sum(axis=1, keepdims=True)
+    xx = (share[:, None] * x.T) @ x - x_mean[:, None] * x_mean[..., None]
+    weights = np.zeros((len(y), len(PENALTIES), x.shape[1]))
+    _coordinate_descent(xx, (share * (y - y_mean)) @ x, PENALTIES, weights)
+    return weights, y_mean - np.einsum("glt,gt->gl", weights, x_mean)
 
-    path, weights = np.empty((len(PENALTIES), size + 1)), np.zeros(size)
-    for level in range(len(PENALTIES)):
-        for _ in range(1000):
-            moved = 0.0
-            for i in range(size):
-                pull = xy[i] + xx[i, i] * weights[i]  # xy follows the residual
-                shrunk = np.sign(pull) * max(abs(pull) - PENALTIES[level], 0.0)
-                change = shrunk / max(xx[i, i], 1e-12) - weights[i]
-                weights[i] += change
-                for j in range(size):
-                    xy[j] -= change * xx[i, j]
-                moved = max(moved, abs(change))
-            if moved < 1e-5:
-                break
-        path[level, size] = y_mean / rows
-        for i in range(size):
-            path[level, i] = weights[i]
-            path[level, size] -= weights[i] * x_mean[i] / rows
-    return path
+
+@kernel
+def _coordinate_descent(
+    xx: FloatArray, xy: FloatArray, penalties: FloatArray, weights: FloatArray
+) -> None:
+    """Each penalty starts from the last one's weights. `xy` is kept as x . residual."""
+    genes, levels, tfs = weights.shape
+    for gene in range(genes):
+        for level in range(levels):
+            for i in range(tfs):
+                weights[gene, level, i] = weights[gene, max(level - 1, 0), i]
+            for _ in range(1000):
+                moved = 0.0
+                for i in range(tfs):
+                    pull = xy[gene, i] + xx[gene, i, i] * weights[gene, level, i]
+                    shrunk = pull - min(max(pull, -penalties[level]), penalties[level])
+                    change = shrunk / max(xx[gene, i, i], 1e-12) - weights[gene, level, i]
+                    weights[gene, level, i] += change
+                    for j in range(tfs):
+                        xy[gene, j] -= change * xx[gene, i, j]
+                    moved = max(moved, abs(change))
+                if moved < 1e-5:
+                    break

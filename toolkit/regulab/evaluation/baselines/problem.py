@@ -15,7 +15,7 @@ from regulab.runtime.threads import in_threads
 
 MOST_TFS = 8
 FEWEST_POINTS = 4
-_GENES_AT_ONCE = 200
+_GENES_AT_ONCE = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +98,7 @@ def prepare(
     if not names or len(set(tf_rows)) < len(names):
         raise InputError("Name at least one TF, and each TF only once.")
     if len(names) > most_tfs:
-        raise InputError(f"This method tries every set of TFs, and takes at most {most_tfs}.")
+        raise InputError(f"This method takes at most {most_tfs} TFs, not {len(names)}.")
     training_rows = [data.row(gene) for gene in known.index]
     if genes is None:
         rows = np.setdiff1d(np.arange(len(data.genes)), tf_rows + training_rows).tolist()

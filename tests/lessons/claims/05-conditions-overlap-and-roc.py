@@ -1,0 +1,42 @@
+import numpy as np
+from pytest import approx
+
+
+def means(app):
+    return app.result.groupby("setting")["auc"].mean()
+
+
+def claim_a_threshold_trades_one_error_for_the_other(threshold_app):
+    before = threshold_app.confusion
+    threshold_app.set(threshold=0.9)
+    threshold_app.wait()
+    after = threshold_app.confusion
+    assert 0 < after.false_positives < before.false_positives
+    assert after.false_negatives > before.false_negatives > 0
+
+
+def claim_the_walk_and_the_pairs_give_the_librarys_area(across, up, by_pairs, result):
+    assert np.trapezoid(up, across) == approx(result.auc, abs=1e-3)
+    assert by_pairs == approx(result.auc)
+
+
+def claim_the_papers_findings(rocs, widths):
+    assert rocs["c1"].auc < rocs["c2"].auc < rocs["both"].auc - 0.04
+    assert max(rocs["c1"].auc_by_tf, key=rocs["c1"].auc_by_tf.get) == "CAR"
+    assert widths.idxmin() == "both"
+
+
+def claim_knowing_the_dynamics_pays(contest):
+    auc = contest.estimates["value"]
+    assert auc["correlation"] == approx(0.5, abs=0.06)
+    assert auc["scan"] > auc["maximum likelihood"] > auc["sparse regression"] > auc["regression"]
+
+
+def claim_overlap_hurts_but_leaves_more_than_guessing(overlap_app):
+    auc = means(overlap_app)
+    assert auc[0.0] > auc[1.0] > 0.55
+
+
+def claim_two_conditions_beat_either_one_twice(twice_app):
+    auc = means(twice_app)
+    assert auc["c1 and c2"] > max(auc["c1 twice"], auc["c2 twice"])

@@ -1,0 +1,70 @@
+"""Lesson 6: break the model's assumptions one by one, and watch ranking and calibration."""
+
+from regulab import plots
+from regulab.apps.shared import App, Canvas, Settings, choice, slider
+from regulab.apps.shared.scenario_controls import scenario_controls
+from regulab.evaluation import Calibration, Roc, calibration, roc
+from regulab.plots import style
+from regulab.runtime import Progress, stage
+from regulab.simulation import Scenario, simulate
+from regulab.studies.sweeps import quick_scan
+
+CLEAN = Scenario(test_genes=600, unk_reach=0.0, wrong_links=0.0)
+_FAULTS = ("unk_reach", "wrong_links", "noise", "link_rate")
+
+Marks = tuple[Roc, Calibration]
+
+
+class StressTest(App):
+    """`result` is {"clean": (roc, calibration), "yours": the same for the sliders' world}."""
+
+    def __init__(self) -> None:
+        shared = scenario_controls(CLEAN, seed=1)
+        rate = "The share of possible links that are real. No model is told"
+        models = {"the paper's": "paper", "regulab's default": "default"}
+        controls = {name: shared.pop(name) for name in ("unk_reach", "wrong_links", "noise")} | {
+            "link_rate": slider("link rate", rate, CLEAN.link_rate, 0.1, 0.9, 0.05),
+            "model": choice("model", "The assumptions that the analysis makes", "paper", models),
+            "seed": shared.pop("seed"),
+        }
+        for unused in shared.values():
+            unused.close()
+        self._clean: dict[tuple[int, str], Marks] = {}
+        reset = self.button("Reset", "Go back to the clean world", self.reset)
+        super().__init__(controls, [[Canvas(840, 390)]], actions=[reset])
+
+    def reset(self) -> None:
+        """Take every fault away again."""
+        self.set(**{name: getattr(CLEAN, name) for name in _FAULTS})
+
+    def compute(self, settings: Settings, progress: Progress) -> dict[str, Marks]:
+        scenario = CLEAN.replace(**{name: round(settings[name], 10) for name in _FAULTS})
+        run = settings["seed"], settings["model"]
+        if run not in self._clean:
+            self._clean = {run: _marks(CLEAN, *run, stage(progress, 0, 0.5))}
+            progress = stage(progress, 0.5, 1)
+        clean = self._clean[run]
+        yours = clean if scenario == CLEAN else _marks(scenario, *run, progress)
+        return {"yours": yours, "clean": clean}
+
+    def draw(self, settings: Settings, result: dict[str, Marks]) -> str:
+        yours, clean = result["yours"], result["clean"]
+        shown = {"clean world": clean} | ({} if yours is clean else {"your world": yours})
+        ranking, honesty = self.canvas.panels(1, 2)
+        plots.roc({name: marks[0] for name, marks in shown.items()}, ax=ranking)
+        calibrations = {name: marks[1] for name, marks in shown.items()}
+        plots.calibration(calibrations, simulated=True, ax=honesty)
+        style.title(ranking, "Is the order right?")
+        style.title(honesty, "Are the probabilities right?")
+        sentence = (
+            f"Quick scan of {CLEAN.test_genes} genes: AUC {yours[0].auc:.2f}, calibration error "
+            f"{yours[1].expected_error:.3f}, Brier score {yours[1].brier:.3f}."
+        )
+        self.canvas.show(f"ROC and calibration curves, beside those of a clean world. {sentence}")
+        return sentence
+
+
+def _marks(scenario: Scenario, seed: int, model: str, progress: Progress) -> Marks:
+    simulation = simulate(scenario, seed)
+    found = quick_scan(simulation.expression, simulation.known, model, progress)
+    return roc(found, simulation.truth), calibration(found, simulation.truth)
