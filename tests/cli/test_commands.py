@@ -86,6 +86,7 @@ def test_a_written_data_set_reads_back_the_same(tmp_path, name, lacking):
         ("targets table.csv --known links.csv --tfs Z,Y --out out", "links.csv has no TF 'Z'"),
         ("targets table.csv --known links.csv --link-rate 2 --out out", "between 0 and 1"),
         ("targets table.csv --known links.csv --out .", "would replace the input links.csv"),
+        ("targets table.csv --known links.csv --truth links.csv --out out", "only training genes"),
         ("activities links.csv --binding links.csv --out out", "links.csv"),
     ],
 )

@@ -9,6 +9,7 @@ import pytest
 
 import regulab as rl
 from regulab.data import as_levels, as_log, limits, sources
+from regulab.data.scales import guess_scale
 
 HEAD = "gene,0,1,2\na,1,2,3\n"
 SERIES = "a,0,1\na,1,2\na,2,3\n"
@@ -122,7 +123,9 @@ def test_scales_are_told_apart():
     ratios = logs.sub(logs.mean(axis=1), axis=0)
     small_levels = pd.DataFrame(rng.gamma(1, 2, (200, 4)), logs.index)
     assert rl.read_expression(logs).scale == rl.read_expression(ratios).scale == "log"
-    for levels in (2**logs, 2**ratios, small_levels, small_levels - 0.1):
+    means = rng.uniform(2, 10, (200, 1))
+    steady_levels = pd.DataFrame(rng.normal(means, np.sqrt(0.025 * means), (200, 8)), logs.index)
+    for levels in (steady_levels, 2**logs, 2**ratios, small_levels, small_levels - 0.1):
         assert rl.read_expression(levels).scale == "level"
     for scale, values in (("log", logs), ("log10", logs / np.log2(10)), ("ln", logs * np.log(2))):
         np.testing.assert_allclose(
@@ -130,6 +133,22 @@ def test_scales_are_told_apart():
         )
     with pytest.raises(rl.InputError, match="too large to be logarithms"):
         rl.read_expression(2**logs, scale="log")
+
+
+def test_logs_with_a_pseudocount_are_not_taken_for_small_levels():
+    data = rl.simulate(rl.load_scenario("paper").replace(test_genes=200)).expression
+    assert guess_scale(data.values)[0] == "level"
+    assert "like logarithms" in guess_scale(np.log2(data.values + 1))[1]
+    rng = np.random.default_rng(0)
+    reads = rng.poisson(rng.lognormal(1, 3, (500, 1)) * rng.lognormal(0, 0.1, (500, 8)))
+    assert guess_scale(np.log2(reads + 1))[0] == "log"
+
+
+def test_sharp_responses_sampled_sparsely_are_levels():
+    scenario = rl.load_scenario("paper").replace(
+        test_genes=80, overlaps=(0.5,), times=(0, 6, 12, 18)
+    )
+    assert guess_scale(2 * rl.simulate(scenario).expression.values)[0] == "level"
 
 
 def test_logs_do_not_depend_on_the_unit(saved):

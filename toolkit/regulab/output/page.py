@@ -2,6 +2,7 @@
 
 import base64
 import io
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from importlib.resources import files
@@ -53,7 +54,12 @@ def new_figure(height: float, width: float = PAGE_INCHES) -> Figure:
 def picture(figure: Figure, alt: str) -> Block:
     """A figure, with a sentence for those who cannot see it."""
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=1.5 * _PIXELS_PER_INCH, pil_kwargs={"compress_level": 3})
+    with warnings.catch_warnings():
+        # A letter that the font lacks is drawn as a box. The tables spell the name in full.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.savefig(
+            png, format="png", dpi=1.5 * _PIXELS_PER_INCH, pil_kwargs={"compress_level": 3}
+        )
     width = round(figure.get_figwidth() * _PIXELS_PER_INCH)
     return {
         "kind": "picture",

@@ -8,6 +8,7 @@ import pandas as pd
 
 from regulab.activities import ActivityFit, fit_activities
 from regulab.data import Expression, as_log
+from regulab.data.phrases import counted
 from regulab.runtime import InputError, Progress, silent, stage
 from regulab.runtime.streams import stream
 from regulab.studies.inputs import Inputs
@@ -58,7 +59,7 @@ class ActivityAnalysis:
         """The result in a few sentences."""
         fit = self.fit
         line = (
-            f"Of {len(fit.links):,} bound links of {len(fit.tfs)} TFs, "
+            f"Of {len(fit.links):,} bound links of {counted(len(fit.tfs), 'TF')}, "
             f"{len(fit.significant()):,} have a q-value of 0.05 or less. {fit.q_tests}"
         )
         return [line, *([self.recovery.verdict] if self.recovery else [])]

@@ -144,6 +144,8 @@ def analyse_targets(
     data, known, model = inputs.expression, inputs.links, as_model(model)
     _check_measured(inputs, model)
     truth = None if truth is None else _matched(truth, inputs)
+    if truth is not None and known is not None and truth.index.isin(known.index).all():
+        raise InputError("The truth covers only training genes, and those are not scanned.")
     prior = dict(prior or {})
     rates = {name: rate for name, rate in prior.items() if name != "binding"}
     if wrong := [name for name, rate in rates.items() if not 0 < rate < 1]:
