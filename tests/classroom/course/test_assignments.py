@@ -1,9 +1,9 @@
-"""The first three assignments, graded from end to end."""
+"""The assignments, graded from end to end."""
 
 import pytest
 
 import regulab as rl
-from regulab.classroom.notebooks import addressed_to
+from regulab.classroom.notebooks import addressed_to, read_notebook
 
 POINTS = {"kinetics": (30, 40), "evidence": (30, 40), "yeast": (32, 36)}  # code, numbers
 
@@ -45,3 +45,29 @@ def euler(times, response, initial, basal, sensitivity, decay):
     page = real.feedback("ada", "kinetics")
     assert "The marks are for writing it yourself" in page
     assert "Each step has a length of its own" in page
+
+
+def test_the_mystery_is_marked_from_saved_probabilities_or_else_by_running_it(real):
+    real.submit("ada", real.solved("ada", "mystery"), "mystery")
+    real.submit("bo", real.handout("bo", "mystery"), "mystery")
+    grades = real.grade(assignment="mystery", time_limit=60)
+    assert grades.score.to_dict() == {"ada": 60, "bo": 0, "cy": 0, "di": 0}
+    assert "was run" in grades.notes["ada"]
+
+    graded = real.course.notebook_path("autograded", "mystery", "ada")
+    with_outputs = read_notebook(graded)
+    real.submit("ada", with_outputs, "mystery")
+    real.submit("cy", addressed_to("cy", with_outputs), "mystery")
+    grades = real.grade(assignment="mystery")
+    assert grades.score.to_dict() == {"ada": 60, "bo": 0, "cy": 0, "di": 0}
+    assert "was run" not in grades.notes["ada"]
+    assert "image/png" in graded.read_text()
+    assert "not for the genes in your data" in real.feedback("cy", "mystery")
+
+
+def test_with_another_secret_the_mystery_is_left_pending(real):
+    real.submit("ada", real.solved("ada", "mystery"), "mystery")
+    real.course.secret_file.write_text("not the one that made the handouts")
+    row = real.grade(assignment="mystery").loc["ada"]
+    assert (row.status, row.pending) == ("error", 100)
+    assert "Restore secret.txt" in row.notes

@@ -89,7 +89,7 @@ def expect_close(
             f"The result has shape {given.shape}, and should have {expected.shape}."
         )
     if not np.allclose(given, expected, rtol=rtol, atol=atol):
-        raise AssertionError(problem)
+        raise AssertionError(f"Not right. {problem}")
 
 
 def expect_number(given: Any, expected: float, problem: str) -> None:

@@ -13,19 +13,24 @@ import numpy as np
 import pandas as pd
 
 from regulab.classroom.student_ids import id_key
-from regulab.data import Expression, read_expression
+from regulab.data import Expression, FloatArray, read_expression
 from regulab.output import csv_bytes
 from regulab.runtime import RegulabError
 from regulab.runtime.streams import stream
-from regulab.simulation import Factor, Scenario, simulate
+from regulab.simulation import Factor, Scenario, Simulation, simulate
 
 TFS = ("DOE", "ELK", "FOX")
-TIMES = (0, 2, 4, 6, 8, 10, 12, 15)
+TIMES = (0, 1.5, 3, 4.5, 6, 8, 10, 12, 14, 17)
+_KNOWN_OF_EACH_TF, _TEST_GENES = 4, 300
+# With many known genes and few TF measurements, training would rightly side with the genes, put a
+# TF's faulty mRNA down to noise, and leave the student nothing to mend.
+_TF_REPLICATES = 8
+_WEAKEST_LINK = 0.6  # weaker ones would leave even the mended analysis guessing
 _PULSES = np.array(
     [
-        [-4, 0.8, -0.5, -3, -4, -4, -4, -4],
-        [-4, -4, -1, 0.8, -2.5, -4, -4, -4],
-        [-4, -4, -4, -3, 0.5, 0, -3, -4],
+        [-1.5, 4, 0, -1.5, -1.5, -1.5, -1.5, -1.5],
+        [-1.5, -1.5, -1, 4, -1, -1.5, -1.5, -1.5],
+        [-1.5, -1.5, -1.5, -1.5, -1, 4, -1, -1.5],
     ]
 )
 _ORDERS = ((0, 1, 2), (1, 2, 0))  # which pulse each TF has in each condition
@@ -38,7 +43,7 @@ class Fault:
     kind: Literal["swapped samples", "untranslated", "exchanged labels"]
     condition: str
     tfs: tuple[str, ...] = ()
-    times: tuple[int, ...] = ()
+    times: tuple[float, ...] = ()
 
     @property
     def description(self) -> str:
@@ -47,7 +52,7 @@ class Fault:
         if self.kind == "exchanged labels":
             return f"The labels {' and '.join(self.tfs)} are exchanged in {self.condition}."
         first, second = self.times
-        return f"The samples at times {first} and {second} are swapped in {self.condition}."
+        return f"The samples at times {first:g} and {second:g} are swapped in {self.condition}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +70,7 @@ class Mystery:
 
     def files(self) -> dict[Path, bytes]:
         return {
-            Path("expression.csv"): csv_bytes(self.expression.to_frame()),
+            Path("expression.csv"): csv_bytes(self.expression.to_frame().dropna()),
             Path("known.csv"): csv_bytes(self.known),
         }
 
@@ -74,7 +79,9 @@ class Mystery:
         if not (path := handout / "expression.csv").exists():
             return
         given, drawn = read_expression(path), self.expression
-        if given.genes != drawn.genes or not np.allclose(given.values, drawn.values, atol=0.002):
+        if given.genes != drawn.genes or not np.allclose(
+            given.values, drawn.values, atol=0.002, equal_nan=True
+        ):
             raise RegulabError(
                 "The mystery drawn now is not the one in handouts/. Restore secret.txt and that "
                 "handout, and use the version of regulab that made them."
@@ -93,40 +100,60 @@ def draw_fault(secret: str, student: str) -> Fault:
         return Fault("untranslated", condition, tfs=(tfs[0],))
     if kind == 1:
         return Fault("exchanged labels", condition, tfs=tuple(sorted(tfs[:2])))
-    times = int(random.choice([0, 2, 4])), int(random.choice([10, 12]))
+    times = float(random.choice([1.5, 3, 4.5])), float(random.choice([10, 12, 14]))
     return Fault("swapped samples", condition, times=times)
 
 
 def draw_mystery(secret: str, student: str) -> Mystery:
     seed, fault = _seed(secret, student), draw_fault(secret, student)
     random = stream(seed, "mystery")
+    scenario = Scenario(
+        name="mystery",
+        times=TIMES,
+        replicates=_TF_REPLICATES,
+        noise=0.01,
+        training_genes=0,
+        test_genes=4 * _TEST_GENES,
+        factors=_factors(random),
+    )
+    world = simulate(scenario, seed)
+    known, truth = _choose_genes(world)
+    expression = world.expression.select_genes([*TFS, *known.index, *truth.index])
+    values = expression.values
+    values[len(TFS) :, expression.samples["replicate"] != "1"] = np.nan
+    if fault.kind == "untranslated":
+        level = _unrelated_mrna(random, expression.times)
+        values[TFS.index(fault.tfs[0])] = random.normal(level, np.sqrt(scenario.noise * level))
+    # Names of the student's own, so that a classmate's probabilities fit no gene.
+    genes = expression.genes[len(TFS) :]
+    numbers = random.choice(900_000, len(genes), replace=False) + 100_000
+    names = {gene: f"g{number}" for gene, number in zip(genes, numbers, strict=True)}
+    expression = replace(expression, genes=(*TFS, *names.values()), values=values.clip(0).round(3))
+    known, truth = known.rename(index=names), truth.rename(index=names)
+    return Mystery(_mix_up(expression, fault), known, truth, fault)
+
+
+def _choose_genes(world: Simulation) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A few genes that one TF alone activates, and test genes whose links are not faint."""
+    weights = world.genes[list(TFS)]
+    alone = world.truth.sum(axis=1) == 1
+    known = pd.concat(world.truth[alone & (weights[tf] > 1)].head(_KNOWN_OF_EACH_TF) for tf in TFS)
+    clear = ((weights == 0) | (weights.abs() > _WEAKEST_LINK)).all(axis=1)
+    return known, world.truth[clear].drop(known.index).head(_TEST_GENES)
+
+
+def _factors(random: np.random.Generator) -> tuple[Factor, ...]:
     factors = []
     for name, role in zip(TFS, random.permutation(3), strict=True):
         shapes = [_PULSES[order[role]] + random.normal(0, 0.2, 8) for order in _ORDERS]
         factors.append(Factor(name, random.uniform(0.7, 1.2), tuple(map(tuple, shapes))))
-    scenario = Scenario(
-        name="mystery",
-        times=TIMES,
-        noise=0.01,
-        training_genes=40,
-        test_genes=300,
-        wrong_links=0.03,
-        factors=tuple(factors),
-    )
-    world = simulate(scenario, seed)
-    values = world.expression.values.copy()
-    if fault.kind == "untranslated":
-        drift = np.exp(random.uniform(-0.04, 0.04) * world.expression.times)
-        level = random.uniform(0.4, 0.7) * drift
-        values[TFS.index(fault.tfs[0])] = random.normal(level, np.sqrt(scenario.noise * level))
-    # Names of the student's own, so that a classmate's probabilities fit no gene.
-    numbers = random.choice(900_000, len(world.genes), replace=False) + 100_000
-    names = dict(zip(world.genes.index, (f"g{number}" for number in numbers), strict=True))
-    expression = replace(
-        world.expression, genes=(*TFS, *names.values()), values=values.clip(0).round(3)
-    )
-    known, truth = world.known.rename(index=names), world.truth.rename(index=names)
-    return Mystery(_mix_up(expression, fault), known, truth, fault)
+    return tuple(factors)
+
+
+def _unrelated_mrna(random: np.random.Generator, times: FloatArray) -> FloatArray:
+    """A steady rise or fall in both conditions, while the TF's activity comes in pulses."""
+    ends = random.permutation([random.uniform(0.3, 0.5), random.uniform(3, 4)])
+    return np.interp(times, [TIMES[0], TIMES[-1]], ends)
 
 
 def _mix_up(expression: Expression, fault: Fault) -> Expression:
@@ -134,8 +161,8 @@ def _mix_up(expression: Expression, fault: Fault) -> Expression:
     values = expression.values.copy()
     inside = (expression.samples["condition"] == fault.condition).to_numpy()
     if fault.kind == "swapped samples":
-        columns = np.flatnonzero(inside & np.isin(expression.times, fault.times))
-        values[:, columns] = values[:, columns[::-1]]
+        first, second = (inside & (expression.times == time) for time in fault.times)
+        values[:, first], values[:, second] = values[:, second], values[:, first]
     elif fault.kind == "exchanged labels":
         rows = [expression.row(tf) for tf in fault.tfs]
         values[np.ix_(rows, inside)] = values[np.ix_(rows[::-1], inside)]

@@ -1,38 +1,46 @@
 """Mark a mystery's probabilities against what can be reached on that very draw."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
-import regulab as rl
 from regulab.classroom.mystery import Mystery
-from regulab.data import Expression
+from regulab.targets import Model, scan, train
 
-UNMENDED_SHARE = 0.35
+UNMENDED_SHARE = 1 / 3
 NEAR_ENOUGH = 0.25
 """How far short of the mended analysis, as a share of the gap, still earns full marks."""
 
 
 class Yardstick:
-    """Three Brier scores on one student's data, between which marks rise in straight lines.
-
-    Attributes:
-        ignorant: from giving every link the true share of links. It earns nothing.
-        unmended: from the analysis that overlooks the fault. It earns `UNMENDED_SHARE`.
-        mended: from the same analysis with the fault put right. It earns everything.
-    """
+    """Three Brier scores on one student's data, between which marks rise in straight lines."""
 
     def __init__(self, mystery: Mystery) -> None:
         self._mystery = mystery
         self._truth = mystery.truth.stack().rename_axis(["gene", "tf"])
-        untranslated = mystery.fault.tfs if mystery.fault.kind == "untranslated" else ()
-        self.ignorant = float(self._truth.var(ddof=0))
-        self.unmended = self.brier(self._analyse(mystery.expression, ()))
-        self.mended = self.brier(self._analyse(mystery.mended(), untranslated))
 
-    def _analyse(self, expression: Expression, untranslated: tuple[str, ...]) -> pd.DataFrame:
-        model = rl.Model(untranslated=untranslated)
-        fit = rl.train(expression, self._mystery.known, method="quick", model=model)
-        return rl.scan(fit, expression).links
+    @property
+    def ignorant(self) -> float:
+        """From giving every link the true share of links. It earns nothing."""
+        return float(self._truth.var(ddof=0))
+
+    @cached_property
+    def unmended(self) -> float:
+        """From overlooking the fault, then correcting the probabilities by the straight line that
+        hindsight shows to be best. It earns `UNMENDED_SHARE`, so hedging alone earns no more."""
+        expression = self._mystery.expression
+        found = scan(train(expression, self._mystery.known, method="quick"), expression)
+        correlation = self._probabilities(found.links).fillna(0.5).corr(self._truth)
+        return self.ignorant * (1 - float(np.nan_to_num(correlation)) ** 2)
+
+    @cached_property
+    def mended(self) -> float:
+        """From the full analysis with the fault put right. It earns everything."""
+        fault, expression = self._mystery.fault, self._mystery.mended()
+        model = Model(untranslated=fault.tfs if fault.kind == "untranslated" else ())
+        found = scan(train(expression, self._mystery.known, model=model), expression)
+        return self.brier(found.links)
 
     def _probabilities(self, links: pd.DataFrame) -> pd.Series:
         return links.set_index(["gene", "tf"])["probability"].reindex(self._truth.index)
@@ -46,11 +54,13 @@ class Yardstick:
         if (absent := self._probabilities(links).isna()).all():
             return 0.0, "These probabilities are not for the genes in your data."
         brier = self.brier(links)
-        full = self.mended + NEAR_ENOUGH * (self.unmended - self.mended)
-        share = np.interp(brier, [full, self.unmended, self.ignorant], [1, UNMENDED_SHARE, 0])
+        full = self.mended + NEAR_ENOUGH * max(self.unmended - self.mended, self.mended)
+        # On a draw where mending gains little, matching the mended analysis still earns all.
+        steps = np.maximum([full, self.unmended, self.ignorant], full * np.array([1, 1.2, 1.4]))
+        share = np.interp(brier, steps, [1, UNMENDED_SHARE, 0])
         verdict = (
-            f"Yours is {brier:.3f}; lower is better. On your data, overlooking the fault gives "
-            f"{self.unmended:.3f} and mending it {self.mended:.3f}."
+            f"Yours is {brier:.3f}; lower is better. On your data the mended analysis reaches "
+            f"{self.mended:.3f}, and {full:.3f} earns full marks."
         )
         if absent.any():
             verdict += f" {absent.sum()} links had no probability, and counted as 0.5."

@@ -105,15 +105,14 @@ class RunAndMark(stock.NbGraderPreprocessor):
         mystery = draw_mystery(course.secret, student)
         mystery.check_same_as(course.notebook_path("handouts", notebooks.MYSTERY, student).parent)
         test = next(cell for cell in code if role(cell).get("grade_id") == "probabilities")
-        attempted = likeness(nb, course.released(notebooks.MYSTERY))[1]
+        yardstick = Yardstick(mystery)
+        if handed_in(code) is None and likeness(nb, course.released(notebooks.MYSTERY))[1]:
+            nb.metadata["regulab"]["notes"].append("It held no probabilities, so it was run.")
+            _ = yardstick.mended  # first, so that compiling does not count against the student
+            self._run(nb, code, course, notebooks.MYSTERY, student, 6 * self.seconds)
         share, verdict = 0.0, "No probabilities were handed in."
-        if attempted or handed_in(code) is not None:
-            yardstick = Yardstick(mystery)  # first, so that the student's run finds all compiled
-            if handed_in(code) is None:
-                nb.metadata["regulab"]["notes"].append("It held no probabilities, so it was run.")
-                self._run(nb, code, course, notebooks.MYSTERY, student, 6 * self.seconds)
-            if (links := handed_in(code)) is not None:
-                share, verdict = yardstick.mark(links)
+        if (links := handed_in(code)) is not None:
+            share, verdict = yardstick.mark(links)
         points = role(test)["points"]
         earned = round(share * points, 1)
         report = part_report("Brier score of your probabilities", earned, points, verdict)
