@@ -1,10 +1,11 @@
 from .designer import Designer as Designer
 from .kinetics import Kinetics as Kinetics
+from .own_data import OwnData as OwnData
 from .scenario_builder import ScenarioBuilder as ScenarioBuilder
 from .shared import App as App
-from .two_models import TwoModels as TwoModels
 from .stress_test import StressTest as StressTest
 from .sweep import Sweep as Sweep
 from .threshold import Threshold as Threshold
+from .two_models import TwoModels as TwoModels
+from .workbench import Workbench as Workbench
 from .yeast_explorer import YeastExplorer as YeastExplorer
-from .own_data import OwnData as OwnData

@@ -13,6 +13,7 @@ from typing import NoReturn
 from regulab.runtime import RegulabError
 
 COMMANDS = (
+    "lab",
     "simulate",
     "targets",
     "activities",

@@ -10,11 +10,17 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
+from traitlets import Unicode
 
 from regulab.plots import style
 
 SHARPNESS = 1.5  # image pixels per screen pixel, for dense displays and zoomed projectors
 _PIXELS_PER_INCH = 100  # which makes matplotlib's 10-point text 14 pixels high
+
+
+class _Picture(widgets.Image):
+    # The browser's half of ipywidgets fails on a tooltip unless there is also a description.
+    description = Unicode("").tag(sync=True)
 
 
 class Canvas:
@@ -34,7 +40,7 @@ class Canvas:
         self._background_key: object = None
         self._background: Any = None
         self.alt_text = ""
-        self.widget = widgets.Image(
+        self.widget = _Picture(
             value=_png(Image.new("RGB", self._agg.get_width_height(), "white")),
             layout={"width": f"{width}px", "flex": f"0 1 {width}px"},
         ).add_class("regulab-canvas")

@@ -1,0 +1,146 @@
+"""A real JupyterLab in a real browser, for tests, benchmarks and screenshots."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+SCREEN = {"width": 1366, "height": 768}
+PATIENCE = 60  # seconds: the first run may have to compile, on a busy machine
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+
+
+@contextmanager
+def chromium():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
+        yield browser
+        browser.close()
+
+
+class Server:
+    """`regulab lab` on a folder, with Jupyter's own state kept in a temporary place."""
+
+    def __init__(self, folder, command=(sys.executable, "-m", "regulab"), env=None):
+        self.folder = Path(folder)
+        self._state = tempfile.TemporaryDirectory()
+        state = Path(self._state.name)
+        places = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
+        config = {"LabApp": {"expose_app_in_browser": True}}
+        (state / "jupyter_server_config.json").write_text(json.dumps(config))
+        self.log = state / "log"
+        with self.log.open("w") as log:
+            self.process = psutil.Popen(
+                [*command, "lab", str(folder), "--no-browser"],
+                env={**(env or os.environ), **dict.fromkeys(places, str(state))},
+                cwd=state,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+        deadline = time.monotonic() + PATIENCE
+        while "is running at" not in self.log.read_text() or not (found := self._info(state)):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.process.kill()
+                raise RuntimeError(f"JupyterLab did not start:\n{self.log.read_text()}")
+            time.sleep(0.1)
+        self.url, self.token = found["url"], found["token"]
+
+    @staticmethod
+    def _info(state):
+        texts = [path.read_text() for path in state.glob("jpserver-*.json")]
+        return json.loads(texts[0]) if texts and texts[0].endswith("}") else None
+
+    def megabytes(self):
+        """Resident memory of the server, then of each kernel."""
+        return [each.memory_info().rss / 2**20 for each in [self.process, *self.process.children()]]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        family = [self.process, *self.process.children(recursive=True)]
+        self.process.terminate()
+        for survivor in psutil.wait_procs(family, timeout=15)[1]:
+            survivor.kill()
+        self._state.cleanup()
+
+
+class Notebook:
+    """One notebook in a browser tab. Without a name it opens wherever the server leads."""
+
+    def __init__(self, browser, server, name=None, **context):
+        if name and not (server.folder / name).exists():
+            blank = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell() for _ in "ab"])
+            blank.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3"}
+            nbformat.write(blank, server.folder / name)
+        self.page = browser.new_context(viewport=SCREEN, **context).new_page()
+        self.page.set_default_timeout(PATIENCE * 1000)
+        path = f"lab/tree/{name}" if name else ""
+        self.page.goto(f"{server.url}{path}?token={server.token}")
+        self.page.wait_for_function(
+            """name => { const panel = window.jupyterapp?.shell.currentWidget;
+                return (!name || panel?.context?.path === name)
+                    && panel?.sessionContext?.session?.kernel?.status === 'idle' }""",
+            arg=name,
+        )
+        self.panel = self.page.locator(".jp-NotebookPanel:visible")
+        self.app = self.panel.locator(".regulab-app").first
+
+    def command(self, name):
+        self.page.evaluate("async name => { await window.jupyterapp.commands.execute(name) }", name)
+
+    def run(self, code, cell=0):
+        """Put code in a cell, run it, and return what it printed."""
+        outputs = self.page.evaluate(
+            """async ([code, cell]) => {
+                const notebook = window.jupyterapp.shell.currentWidget.content;
+                notebook.activeCellIndex = cell;
+                const model = notebook.activeCell.model;
+                model.sharedModel.setSource(code);
+                await window.jupyterapp.commands.execute('notebook:run-cell');
+                return model.outputs.toJSON().map(each => [each.text, each.traceback]) }""",
+            [code, cell],
+        )
+        assert not any(traceback for _, traceback in outputs), outputs
+        return "".join("".join(text or "") for text, _ in outputs).strip()
+
+    def settle(self):
+        """Wait until the app has stopped working, and return its state and its sentence."""
+        status = self.app.locator("[role=status]:not([data-state=working])")
+        status.wait_for(state="attached")
+        return status.get_attribute("data-state"), status.inner_text()
+
+    def control(self, label):
+        return self.app.locator(f".regulab-control:has(> label:text-is({json.dumps(label)}))")
+
+    def drag(self, slider, *fractions, steps=4):
+        """Drag a slider's handle through these fractions of its length, and let go."""
+        slider.scroll_into_view_if_needed()
+        track = slider.locator(".noUi-base").bounding_box()
+        slider.locator(".noUi-handle").hover()
+        self.page.mouse.down()
+        for fraction in fractions:
+            left = track["x"] + fraction * track["width"]
+            self.page.mouse.move(left, track["y"] + track["height"] / 2, steps=steps)
+        self.page.mouse.up()
+
+    def press(self, label):
+        self.app.get_by_role("button", name=label, exact=True).click()
+
+    def close(self):
+        self.page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.page.context.close()

@@ -1,0 +1,56 @@
+"""What every app in regulab.apps has to do in a real JupyterLab, at 1366 x 768."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import regulab as rl
+
+APPS = sorted(set(rl.apps.__all__) - {"App"})
+CLIPPED = """app => [...app.querySelectorAll('label, button, .widget-readout')]
+    .filter(each => each.offsetParent && each.scrollWidth > each.clientWidth + 1)
+    .map(each => each.textContent)"""
+
+
+def settled(notebook):
+    state, text = notebook.settle()
+    if state == "stopped":
+        notebook.press("Update")
+        expect(notebook.app.locator("[data-state=stopped]")).to_have_count(0)
+        state, text = notebook.settle()
+    return state, text
+
+
+@pytest.mark.parametrize("name", APPS)
+def test_it_fits_the_screen_and_survives_rough_use(name, notebook):
+    code = f"app = rl.apps.{name}()\napp"
+    notebook.run(code)
+    state, text = settled(notebook)
+    assert state == "ready", text
+    notebook.run("app.wait()", cell=1)
+
+    notebook.app.scroll_into_view_if_needed()
+    if folder := os.environ.get("REGULAB_SCREENSHOTS"):
+        notebook.page.screenshot(path=Path(folder, f"{name}.png"))
+    room = notebook.panel.locator(".jp-WindowedPanel-outer").bounding_box()
+    assert notebook.app.bounding_box()["height"] <= room["height"]
+    assert notebook.app.evaluate("app => app.scrollWidth <= app.clientWidth")
+    assert notebook.app.evaluate(CLIPPED) == []
+    for picture in notebook.app.locator(".regulab-canvas").all():
+        expect(picture).to_have_accessible_name(re.compile(r"\w"))
+
+    sliders = notebook.app.locator(".widget-slider:visible")
+    if sliders.count():
+        notebook.drag(sliders.first, 0.9, 0.1, 0.8, 0.2, 0.6)
+    notebook.app.get_by_text("Cancel", exact=True).dispatch_event("click")
+    notebook.run("pass", cell=1)
+    state, text = settled(notebook)
+    assert state == "ready", text
+    assert notebook.run("app.wait(); old = app; print(app.current)", cell=1) == "True"
+
+    notebook.run(code)
+    expect(notebook.panel.locator(".regulab-app")).to_have_count(1)
+    assert notebook.run("print(old.closed, app.closed); app.close()", cell=1) == "True False"

@@ -1,0 +1,31 @@
+"""Run JupyterLab, set up so that an app has the whole screen."""
+
+import tempfile
+from pathlib import Path
+
+from regulab.classroom.lab.lessons import FIRST_LESSON
+
+SETTINGS = Path(__file__).with_name("settings")
+
+
+def serve(folder: Path, *, port: int | None = None, browser: bool = True) -> None:
+    """Serve a folder to this computer only, until stopped."""
+    from jupyterlab.labapp import LabApp
+    from jupyterlab_server.workspaces_handler import WorkspacesManager
+
+    # A workspace of its own leaves the user's layout alone, and starts with the side bar closed.
+    with tempfile.TemporaryDirectory(prefix="regulab-") as workspaces:
+        layout = (SETTINGS / "workspace.json").read_text(encoding="utf-8")
+        WorkspacesManager(workspaces).save("default", layout)
+        LabApp.launch_instance(
+            [
+                f"--ServerApp.root_dir={folder.resolve()}",
+                "--ServerApp.ip=127.0.0.1",
+                "--ServerApp.allow_root=True",  # containers often have no other user
+                f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
+                f"--LabApp.app_settings_dir={SETTINGS}",
+                f"--LabApp.workspaces_dir={workspaces}",
+                *([] if port is None else [f"--ServerApp.port={port}"]),
+                *([] if browser else ["--no-browser"]),
+            ]
+        )
