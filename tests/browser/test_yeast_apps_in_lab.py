@@ -1,0 +1,39 @@
+import re
+
+from playwright.sync_api import expect
+
+import regulab as rl
+
+
+def test_the_explorer_follows_its_lists_and_shuffles(notebook, real_data):
+    real_data(rl.datasets.yeast_cell_cycle)
+    notebook.run("rl.apps.YeastExplorer()")
+    left, right = (notebook.app.locator(".regulab-canvas").nth(n) for n in (0, 1))
+    expect(left).to_have_accessible_name(re.compile("ACE2 on CTS1"))
+
+    def choose(label, start):
+        menu = notebook.control(label).locator("select")
+        menu.select_option(label=menu.locator("option", has_text=start).first.text_content())
+
+    choose("TF", "NDD1")
+    choose("gene", "PHO3")
+    expect(right).to_have_accessible_name("TFs on PHO3 by peak activity: NDD1, FKH2.")
+    choose("right plot", "correlations")
+    expect(right).to_have_accessible_name(re.compile("Most correlated with NDD1"))
+
+    notebook.press("Shuffle the binding")
+    expect(notebook.app).to_contain_text("Shuffled binding: of 3656 links")
+    assert notebook.app.bounding_box()["height"] <= 560
+    notebook.press("Real binding")
+    expect(notebook.app).not_to_contain_text("Shuffled binding")
+    expect(left).to_have_accessible_name(re.compile("NDD1 on"))
+
+
+def test_worse_chip_lowers_its_curve_but_not_the_plain_scans(notebook):
+    notebook.run("app = rl.apps.TwoModels()\napp")
+    picture = notebook.app.locator(".regulab-canvas")
+    notebook.control("links scored").locator("select").select_option(label="all")
+    expect(picture).to_have_accessible_name(re.compile(r"ChIP alone 0\.[78]"))
+    scan = re.search(r"2012 scan 0\.\d+", picture.get_attribute("title"))[0]
+    notebook.drag(notebook.control("false binding"), 0.6, 0.3, 1.0)
+    expect(picture).to_have_accessible_name(re.compile(rf"{scan}.*ChIP alone 0\.4"))
