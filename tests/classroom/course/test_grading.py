@@ -52,13 +52,14 @@ def test_editing_or_deleting_tests_earns_nothing_and_feedback_does_not_show_them
 def test_harmless_accidents_cost_no_marks(tiny):
     noisy = "import warnings\ndef triple(x):\n    warnings.warn('oops')\n    return helper(x)"
     notebook = tiny.solved("ada", triple_answer=noisy, why="YOUR ANSWER HERE")
-    notebook.cells.append(v4.new_markdown_cell("My answer, in a cell of its own."))
+    notebook.cells.insert(-1, v4.new_markdown_cell("Above."))
+    notebook.cells.append(v4.new_markdown_cell("Below."))
     notebook.cells.insert(3, v4.new_code_cell("def helper(x): return 3 * x\nexit()"))
     notebook.cells[1] = v4.new_code_cell("def double(x): return x + x")
     notebook.metadata = {}
     tiny.submit("ada", notebook)
     assert tiny.grade().loc["ada", ["score", "pending"]].tolist() == [5, 5]
-    assert "a cell of its own" in tiny.sheet("written.csv").answer[0]
+    assert tiny.sheet("written.csv").answer[0] == "Above. YOUR ANSWER HERE Below."
 
 
 @pytest.mark.parametrize(

@@ -61,8 +61,8 @@ def part_report(description: str, earned: float, points: float, problem: str) ->
         "text/plain": f"{earned:g}/{points:g} {description}. {problem}".strip(),
         PART_MIME: {
             "description": description,
-            "earned": earned,
-            "points": points,
+            "earned": f"{earned:g}",
+            "points": f"{points:g}",
             "problem": problem,
         },
     }

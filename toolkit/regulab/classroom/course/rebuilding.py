@@ -65,10 +65,12 @@ def rebuild(submission: NotebookNode, release: NotebookNode) -> tuple[NotebookNo
             deleted.append(name)
         else:
             cell.source = theirs[name].source
-            if cell.cell_type == "markdown":  # an answer that runs on into new cells is one answer
-                prose = [extra.source for extra in following if extra.cell_type != "code"]
-                cell.source = "\n\n".join([cell.source, *prose])
-                following = [extra for extra in following if extra.cell_type == "code"]
+            if cell.cell_type == "markdown":  # new text just above or below is part of the answer
+                while cells and _is_new_text(cells[-1], release):
+                    cell.source = f"{cells.pop().source}\n\n{cell.source}"
+                prose = [extra for extra in following if _is_new_text(extra, release)]
+                cell.source = "\n\n".join(each.source for each in [cell, *prose])
+                following = [extra for extra in following if extra not in prose]
         if cell.cell_type == "code" and name in theirs and not role(cell).get("grade"):
             cell.outputs = _safe_outputs(theirs[name])
         cells += [cell, *map(_plain, following)]
@@ -80,6 +82,11 @@ def rebuild(submission: NotebookNode, release: NotebookNode) -> tuple[NotebookNo
     if deleted:
         notes.append(f"Answer cells were deleted: {', '.join(deleted)}.")
     return v4.new_notebook(cells=cells, metadata=copy.deepcopy(release.metadata)), notes
+
+
+def _is_new_text(cell: NotebookNode, release: NotebookNode) -> bool:
+    given = any(cell.source == released.source for released in release.cells)
+    return cell.cell_type != "code" and not given and not role(cell).get("solution")
 
 
 def _plain(cell: NotebookNode) -> NotebookNode:
