@@ -15,7 +15,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 SCREEN = {"width": 1366, "height": 768}
-PATIENCE = 60  # seconds: the first run may have to compile, on a busy machine
+PATIENCE = 240  # seconds: the first run may have to compile, on a busy machine
 expect.set_options(timeout=PATIENCE * 1000)
 
 

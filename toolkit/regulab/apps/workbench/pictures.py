@@ -18,10 +18,10 @@ from regulab.simulation import Scenario, overlap_correlations, true_profiles
 from regulab.targets import Fit
 
 EVERY_TF = "every TF"
-_PROFILE_MARGINS = {"left": 0.05, "right": 0.845, "bottom": 0.21, "top": 0.87, "wspace": 0.07}
+_PROFILE_MARGINS = {"left": 0.05, "right": 0.845, "bottom": 0.205, "top": 0.88, "wspace": 0.07}
 _ROC_MARGINS = {"left": 0.115, "right": 0.635, "bottom": 0.155, "top": 0.915}
 _RIVAL_LINES = ("--", ":")
-_LOWEST_TOP = 5  # the usual profiles stay below this, so a drag seldom moves the axis
+_LOWEST_TOP = 6  # the usual profiles stay below this, so a drag seldom moves the axis
 
 
 def draw_profiles(canvas: Canvas, scenario: Scenario, fit: Fit | None = None) -> None:
@@ -36,6 +36,7 @@ def draw_profiles(canvas: Canvas, scenario: Scenario, fit: Fit | None = None) ->
     measure = f"{pair} correlation" if count <= 2 else "r ="
     for panel, condition, value in zip(panels, scenario.conditions, correlations, strict=True):
         style.title(panel, f"{condition}: {measure} {value:.2f}")
+        panel.xaxis.labelpad = 0
     if not canvas.figure.artists:
         canvas.figure.add_artist(_profile_legend(canvas, scenario))
     canvas.show(

@@ -49,6 +49,8 @@ class Run:
         sentence = f"{METHOD_NAMES[self.fit.method].capitalize()}: pooled AUC {self.roc.auc:.2f}."
         if self.fit.diagnostics is not None:
             sentence += f" {self.fit.diagnostics.summary}"
+        else:
+            sentence += " Its bands are approximate."
         return " ".join([sentence, *self.roc.notes])
 
     def files(self) -> dict[str, str | bytes]:

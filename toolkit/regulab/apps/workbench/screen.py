@@ -42,7 +42,7 @@ class Workbench(App):
         self.pins: list[Pin] = []
         self._profiles, self._roc = Canvas(860, 190, fixed=True), Canvas(460, 290, fixed=True)
         self._yeast = YeastPanel(Canvas(400, 290))
-        self._code, self._downloads = Note(), Downloads()
+        self._about, self._code, self._downloads = Note(start.description), Note(), Downloads()
         self._roc.say("The first ROC curves are on their way.")
         named = self._make_controls(start, chosen, seed)
         named["scenario"].observe(self._load_scenario, "value")
@@ -148,6 +148,7 @@ class Workbench(App):
             for name, value in control_values(scenario).items():
                 self.controls[name].value = value
             self.controls["curves"].options = [EVERY_TF, *scenario.tfs, "pooled"]
+            self._about.say(scenario.description)
             self._profiles.blank()  # its legend names the TFs
 
     def _set_pins(self, pins: list[Pin]) -> None:
@@ -187,10 +188,12 @@ class Workbench(App):
         }
 
     def _side(self, named: dict[str, widgets.Widget]) -> list[widgets.Widget]:
-        first = ["scenario", "conditions", *OVERLAPS]
-        more = [control for name, control in named.items() if name not in first]
+        first = ["conditions", *OVERLAPS]
+        more = [control for name, control in named.items() if name not in ("scenario", *first)]
         return [
             heading("Simulated experiment"),
+            named["scenario"],
+            self._about.add_class("regulab-aside"),
             *(named[name] for name in first),
             folded("More settings", *more),
             heading("Yeast"),
@@ -199,7 +202,7 @@ class Workbench(App):
         ]
 
     def _make_buttons(self) -> list[widgets.Widget]:
-        sample = "Sample the whole posterior for these settings. Slower, with honest bands"
+        sample = "Sample the whole posterior for these settings. Takes some seconds"
         paper = "The paper's first condition, its second, and both together"
         self._unpin = self.button("Unpin", "Remove the pinned curves", self.unpin)
         self._unpin.layout.display = "none"

@@ -37,6 +37,8 @@ class YeastPanel(App):
             picker.options = sorted(fit.tfs["tf"])
             picker.value = result.example_tf
             self.note.say(result.notice or _REAL)
+            if not result.notice:
+                self.note.add_class("regulab-aside")
         (ax,) = self.canvas.panels()
         plots.activities(fit, picker.value, ax=ax)
         source = "simulated yeast" if fit.simulated else "real yeast"

@@ -1,0 +1,66 @@
+"""Download the data and compile every kernel while the image is built, so that no student waits."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+import regulab as rl
+from regulab.classroom.lab import lessons_folder
+from regulab.datasets.download import SOURCES
+
+FINISH_THE_APPS = """
+import contextlib, gc, regulab
+
+for app in [each for each in gc.get_objects() if regulab.apps.App in type(each).__mro__]:
+    with contextlib.suppress(regulab.RegulabError):
+        app.wait()
+"""
+
+
+def round_file_times() -> None:
+    """An image keeps whole seconds only, and numba distrusts a source whose time has changed."""
+    for path in Path(rl.__file__).parent.rglob("*.py"):
+        os.utime(path, (int(path.stat().st_mtime),) * 2)
+
+
+def download() -> None:
+    for name in SOURCES:
+        try:
+            rl.datasets.fetch(name)
+        except rl.datasets.DataUnavailable as error:
+            print(f"Going on without {name}; a lesson that needs it will try again. {error}")
+
+
+def run_lessons() -> None:
+    """Whatever a lesson calls gets compiled, with no list here to keep up to date."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, _ = lessons_folder(Path(scratch))
+        for path in sorted(folder.glob("[0-9]*.ipynb")):
+            print("Running", path.name, flush=True)
+            lesson = nbformat.read(path, as_version=4)
+            lesson.cells.append(nbformat.v4.new_code_cell(FINISH_THE_APPS))
+            # A lesson may lack its data here, which must not fail the build.
+            NotebookClient(lesson, allow_errors=True).execute(cwd=folder)
+
+
+def run_what_only_buttons_reach() -> None:
+    app = rl.apps.Workbench()
+    app.set(test_genes=100, model_2006=True)
+    app.full_posterior()
+    app.wait()
+    sim = app.run.simulation
+    methods = {"scan": app.run.found}
+    for baseline in (rl.baselines.maximum_likelihood, rl.baselines.sparse_regression):
+        methods[baseline.__name__] = baseline(sim.expression, sim.known)
+    for top in (None, 10):
+        rl.compare(methods, sim.truth, top=top)
+
+
+if __name__ == "__main__":
+    round_file_times()
+    download()
+    run_what_only_buttons_reach()
+    run_lessons()
