@@ -40,3 +40,17 @@ def claim_overlap_hurts_but_leaves_more_than_guessing(overlap_app):
 def claim_two_conditions_beat_either_one_twice(twice_app):
     auc = means(twice_app)
     assert auc["c1 and c2"] > max(auc["c1 twice"], auc["c2 twice"])
+
+
+def claim_the_second_condition_brings_the_most(overlap_app):
+    overlap_app.set(question="conditions")
+    overlap_app.wait()
+    auc = means(overlap_app)
+    assert auc.diff().idxmax() == 2
+    assert auc[4] > auc[2]
+
+
+def claim_the_pair_without_ant_is_the_easiest(rl, found, sim, result):
+    pairs = rl.roc(found.pairs, sim.truth).auc_by_tf
+    assert max(pairs, key=pairs.get) == "BEE+CAR"
+    assert min(result.auc_by_tf, key=result.auc_by_tf.get) == "ANT"

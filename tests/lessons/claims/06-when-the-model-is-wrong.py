@@ -30,7 +30,9 @@ def claim_noise_makes_it_unsure_and_unk_makes_it_wrong(stress):
     misled_roc, misled = with_fault(stress, wrong_links=0.15)
     assert noisy_roc.auc < clean_roc.auc - 0.08
     assert noisy.expected_error < clean.expected_error + 0.03
+    assert noisy.bins["links"].iloc[-1] < 0.7 * clean.bins["links"].iloc[-1]
     assert excess(confounded) > excess(clean) + 0.05
+    assert confounded.bins["observed"].iloc[-1] < clean.bins["observed"].iloc[-1] - 0.1
     assert misled_roc.auc > clean_roc.auc - 0.04
     assert misled.expected_error < confounded.expected_error - 0.04
 

@@ -13,7 +13,7 @@ from regulab.simulation.scenario import SPAN
 from regulab.studies.designs import BUDGET, CONDITIONS, WORLD, Design, score_design
 
 _SEEDS_PER_ATTEMPT = 3
-_ATTEMPTS_SHOWN = 8
+_ATTEMPTS_SHOWN = 6
 
 
 class Attempt(NamedTuple):
@@ -43,7 +43,7 @@ class Designer(App):
         tip = f"Hours from 0 to {SPAN:g}, with spaces between them. Press Enter"
         times = text_box("times", tip, _listed(start.times))
         replicates = slider("replicates", "How often each sample is taken", 1, 1, 4)
-        self._plan, self._scores = Canvas(840, 200), Canvas(840, 230)
+        self._plan, self._scores = Canvas(840, 200), Canvas(840, 190)
         self._cost, self._history = Note(), Note()
         self._draw_scores()
         score = self.button("Score", "Simulate this design on fresh seeds", self.refresh, True)
@@ -126,7 +126,8 @@ class Designer(App):
             for number, attempt in self._recent()
             for name, aucs in (("your design", attempt.yours), ("the paper's", attempt.paper))
         )
-        plots.sweep(table, "attempt", ax=self._scores.panels()[0])
+        ax = plots.sweep(table, "attempt", ax=self._scores.panels()[0])
+        ax.set_ylim(table["auc"].min() - 0.02, table["auc"].max() + 0.02)
         self._scores.show("AUC of each attempt and of the paper's design, as in the table below.")
 
 

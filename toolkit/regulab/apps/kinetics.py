@@ -1,12 +1,15 @@
 """Lesson 1: the two differential equations and the response, on sliders."""
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from regulab.apps.shared import App, Canvas, Settings, heading, slider
 from regulab.plots import style
-from regulab.studies.cascade import cascade
+from regulab.simulation.scenario import SPAN
+from regulab.studies.cascade import Cascade, cascade
 
 _CEILINGS = (5, 10, 20, 50, 100)
+_MARGINS = {"left": 0.08, "right": 0.98, "bottom": 0.22, "top": 0.87, "wspace": 0.2}
 
 
 class Kinetics(App):
@@ -36,9 +39,11 @@ class Kinetics(App):
         controls = translation | response | transcription
         self._start = {name: control.value for name, control in controls.items()}
         self.curves = self._reference = cascade(**self._start)
+        self._tfs, self._gene = Canvas(840, 215, fixed=True), Canvas(840, 215, fixed=True)
+        self._protein_decay_shown = None
         super().__init__(
             controls,
-            [[Canvas(840, 430)]],
+            [[self._tfs], [self._gene]],
             side=[
                 *(heading("Translation"), *translation.values()),
                 *(heading("Response"), *response.values()),
@@ -53,33 +58,46 @@ class Kinetics(App):
 
     def draw(self, settings: Settings, result: None) -> str:
         self.curves = curves = cascade(**settings)
-        times = curves.times
-        tf_mrna, protein, switch, mrna = panels = self.canvas.panels(2, 2)
-        for row, tf in enumerate(curves.tfs):
-            tf_mrna.plot(times, curves.tf_mrna[row], linewidth=2, label=tf, **style.tf_style(tf))
-            protein.plot(times, curves.protein[row], linewidth=2, **style.tf_style(tf))
-        switch.plot(times, self._reference.response, color=style.FAINT, linewidth=2)
+        if settings["protein_decay"] != self._protein_decay_shown:
+            self._draw_tfs(curves)
+            self._protein_decay_shown = settings["protein_decay"]
+        times, reference = curves.times, self._reference
+        switch, mrna = self._gene.panels(1, 2, gridspec_kw=_MARGINS)
+        switch.plot(times, reference.response, color=style.FAINT, linewidth=2)
         switch.plot(times, curves.response, color=style.INK, linewidth=2)
-        mrna.plot(times, self._reference.mrna, color=style.FAINT, linewidth=2, label="at reset")
-        mrna.plot(times, curves.balance, ":", color=style.MUTED, label="balance")
-        mrna.plot(times, curves.mrna, color=style.INK, linewidth=2, label="mRNA")
-
+        mrna.plot(times, reference.mrna, color=style.FAINT, linewidth=2)
+        mrna.plot(times, curves.balance, ":", color=style.MUTED)
+        mrna.plot(times, curves.mrna, color=style.INK, linewidth=2)
+        _frame(switch, "3. Response", "share on, G", 1.03)
         ceiling = next(top for top in _CEILINGS if top >= curves.balance.max())
-        names = ("1. TF mRNA", "2. TF protein", "3. Response", "4. Target mRNA")
-        labels = ("level f", "level p", "share on, G", "level m")
-        tops = (1.1, 2.2, 1.03, ceiling)
-        for panel, name, label, top in zip(panels, names, labels, tops, strict=True):
-            panel.set(xlim=(0, times[-1]), ylim=(0, top), xlabel="time (hours)", ylabel=label)
-            panel.set_xticks(range(0, 19, 3))
-            style.title(panel, name)
-        style.mark_simulated(protein)
-        style.legend(tf_mrna, "upper center")
-        style.legend(mrna)
+        _frame(mrna, "4. Target mRNA", "level m", ceiling)
 
         if np.ptp(curves.mrna) < 1e-9:
             course = f"The mRNA stays at {curves.mrna[0]:.2f}."
         else:
             peak = curves.mrna.argmax()
             course = f"The mRNA is highest, {curves.mrna[peak]:.2f}, at {times[peak]:.1f} hours."
-        self.canvas.show(f"TF mRNA, TF protein, response and target mRNA over time. {course}")
-        return f"{course} Its half-life is {np.log(2) / settings['decay']:.1f} hours."
+        self._gene.show(f"The gene's response and its mRNA over time. {course}")
+        half_life = f"Its half-life is {np.log(2) / settings['decay']:.1f} hours."
+        return f"{course} {half_life} Dotted: its balance. Pale: the curves at reset."
+
+    def _draw_tfs(self, curves: Cascade) -> None:
+        tf_mrna, protein = self._tfs.panels(1, 2, gridspec_kw=_MARGINS)
+        for row, tf in enumerate(curves.tfs):
+            line = style.tf_style(tf)
+            tf_mrna.plot(curves.times, curves.tf_mrna[row], linewidth=2, **line)
+            protein.plot(curves.times, curves.protein[row], linewidth=2, **line)
+            peak = curves.times[curves.tf_mrna[row].argmax()], curves.tf_mrna[row].max() + 0.04
+            tf_mrna.text(*peak, tf, color=line["color"], ha="center")
+        _frame(tf_mrna, "1. TF mRNA", "level f", 1.2)
+        _frame(protein, "2. TF protein", "level p", 2.2)
+        style.mark_simulated(protein)
+        self._tfs.show(
+            "An early pulse of ANT and a late one of BEE: their mRNA, and their protein."
+        )
+
+
+def _frame(ax: Axes, title: str, ylabel: str, top: float) -> None:
+    ax.set(xlim=(0, SPAN), ylim=(0, top), xlabel="time (hours)", ylabel=ylabel)
+    ax.set_xticks(range(0, 19, 3))
+    style.title(ax, title)

@@ -14,6 +14,10 @@ QUESTIONS: dict[str, tuple[str, dict]] = {
         "overlap of BEE with ANT, in a single condition",
         {overlap: ((overlap,), 1) for overlap in (0.0, 0.25, 0.5, 0.75, 1.0)},
     ),
+    "second overlap": (
+        "overlap in a second condition, after a first at 0.5",
+        {overlap: ((0.5, overlap), 1) for overlap in (0.0, 0.25, 0.5, 0.75, 1.0)},
+    ),
     "conditions": (
         "conditions: normal, then also BEE late, CAR early, ANT late",
         {count: ((0.5, 0.0, 0.5, 0.5)[:count], 1) for count in (1, 2, 3, 4)},

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from regulab import plots
 from regulab.apps.shared import App, Canvas, Settings, choice, slider
@@ -30,12 +29,13 @@ class Threshold(App):
             raise InputError("Give both a scan and the true links, or neither.")
         self._found, self._truth = found, truth
         self._simulated = simulated or found is None
+        self._links_shown = None
         tip = "Links with at least this probability are called"
         controls = {
             "threshold": slider("threshold", tip, 0.5, 0.0, 1.0, 0.01),
             "tf": choice("TF", "Whose links to judge", POOLED, [POOLED]),
         }
-        super().__init__(controls, [[Canvas(840, 310)]])
+        super().__init__(controls, [[Canvas(840, 290)]])
 
     def compute(self, settings: Settings, progress: Progress) -> tuple[dict[str, Any], Roc]:
         if self._found is None:
@@ -52,12 +52,15 @@ class Threshold(App):
             self.controls["tf"].options = [POOLED, *curves.auc_by_tf]
         tf, threshold = settings["tf"], round(settings["threshold"], 10)
         self.confusion = counts = confusion(tables[tf], self._truth, threshold)
-        spread, table, curve = self.canvas.panels(1, 3)
-        self._draw_spread(tables[tf], threshold, spread)
-        plots.confusion(counts, ax=table)
-        plots.roc(curves, tf=tf, simulated=self._simulated, ax=curve)
+        if tables[tf] is not self._links_shown:
+            self._draw_fixed_parts(tables[tf], curves, tf)
         point = counts.false_positive_rate, counts.true_positive_rate
-        curve.plot(*point, "o", markersize=10, color=style.OTHER_COLORS[0], clip_on=False)
+        self._dot.set_data(point[:1], point[1:])
+        self._called.set(x=threshold, width=1.02 - threshold)
+        table = self.canvas.figure.axes[1]
+        for artist in [*table.patches, *table.texts]:
+            artist.remove()
+        plots.confusion(counts, ax=table)
 
         calls = counts.true_positives + counts.false_positives
         sentence = (
@@ -69,15 +72,22 @@ class Threshold(App):
         self.canvas.show(f"Probabilities, confusion table and ROC curve. {sentence}")
         return sentence
 
-    def _draw_spread(self, links: Any, threshold: float, ax: Axes) -> None:
+    def _draw_fixed_parts(self, links: Any, curves: Roc, tf: str) -> None:
+        """What stays as it is while the threshold is dragged."""
+        spread, _, curve = self.canvas.panels(1, 3)
         labelled = label(links, self._truth, "probability")
         absent, true = (
             np.histogram(labelled.score[which].clip(0, 1), _EDGES)[0]
             for which in (~labelled.correct, labelled.correct)
         )
-        ax.stairs(absent, _EDGES, label="no link", fill=True, color=style.FAINT)
-        ax.stairs(true, _EDGES, label="true link", linewidth=2, color=style.INK)
-        tallest = max(absent.max(), true.max())
-        ax.axvspan(threshold, 1.02, color=style.OTHER_COLORS[0], alpha=0.12, label="called")
-        ax.set(xlim=(-0.02, 1.02), ylim=(0, 1.05 * tallest), xlabel="probability", ylabel="links")
-        style.legend(ax, "upper center")
+        spread.stairs(absent, _EDGES, fill=True, color=style.FAINT)
+        spread.stairs(true, _EDGES, linewidth=2, color=style.INK)
+        top = 1.2 * max(absent.max(), true.max())
+        spread.text(0, 0.86 * top, "grey: no link\noutline: true link", color=style.INK)
+        self._called = spread.axvspan(0, 1, color=style.OTHER_COLORS[0], alpha=0.12)
+        spread.set(xlim=(-0.02, 1.02), ylim=(0, top), ylabel="links")
+        spread.set_xlabel("probability (shaded: called)")
+        plots.roc(curves, tf=tf, simulated=self._simulated, legend=False, ax=curve)
+        curve.text(1, 0.03, f"AUC {curves.auc_by_tf.get(tf, curves.auc):.2f}", ha="right")
+        (self._dot,) = curve.plot(0, 0, "o", ms=10, color=style.OTHER_COLORS[0], clip_on=False)
+        self._links_shown = links

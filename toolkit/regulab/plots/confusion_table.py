@@ -24,7 +24,7 @@ def confusion(result: "Confusion", *, simulated: bool = False, ax: Axes | None =
             colour = style.COLORS[2 if row == column else 1]
             shade = 0.08 + 0.6 * count / counts.sum()
             corner = (column - 0.48, row - 0.48)
-            ax.add_patch(Rectangle(corner, 0.96, 0.96, facecolor=colour, alpha=shade))
+            ax.add_artist(Rectangle(corner, 0.96, 0.96, facecolor=colour, alpha=shade))
             ax.text(column, row - 0.08, count, ha="center", fontsize=15, color=style.INK)
             ax.text(column, row, _NAMES[row][column], ha="center", va="top", color=style.INK)
     ax.set_xticks([0, 1], table.columns)
