@@ -77,6 +77,11 @@ def test_baselines_change_no_score(small, fit):
     assert_same_links(fit, refit(small, values=small.expression.values + offsets))
 
 
+def test_skipping_q_values_changes_nothing_else(small, fit):
+    links = refit(small, options={"q_values": False}).links
+    assert links["q_value"].isna().all() and links["score"].equals(fit.links["score"])
+
+
 def test_units_change_no_score(small, fit):
     hours = small.expression.samples.assign(time=small.expression.times / 60 + 5)
     scaled = refit(small, samples=hours, values=small.expression.values * 7)

@@ -53,6 +53,7 @@ def fit_activities(
     *,
     gamma: float | None = None,
     model: str | ActivityModel = "default",
+    q_values: bool = True,
     seed: int = 0,
     progress: Progress = silent,
 ) -> ActivityFit:
@@ -64,6 +65,7 @@ def fit_activities(
         gamma: how much of an activity carries over one median gap between times. It is learned if
             not given. 0 suits samples with no order, and 1 replicates of one state.
         model: "default", "paper", or an `ActivityModel`.
+        q_values: if False, the links' q-values are NaN, which saves about half the time.
         seed: for the random gene sets behind `coherence_q`. Nothing else is random.
     """
     model = _checked_model(model, gamma)
@@ -74,7 +76,7 @@ def fit_activities(
     everything = line_up(data, model.even_times)
     _check_size(everything, network, gamma)
     if gamma is None and not everything.finite_gaps.any():
-        gamma = 0.0  # one time in each condition
+        gamma = 0.0  # each condition has one time, so there is no step to learn it from
     gamma = None if gamma is None else float(gamma)
     free = model.free_baseline and gamma != 1
 
@@ -98,9 +100,9 @@ def fit_activities(
         posterior = link_posterior(series, network, at, free, stage(progress, 0.45, 0.55))
 
         shifts = np.zeros(len(series.gaps)) if gamma == 1 else sample_shifts(centred.values[varies])
-        idle = np.ones(len(rows))
+        idle = np.full(len(rows), 1.0 if q_values else np.nan)
         testable = gamma != 0 or bool((series.gaps == 0).any())
-        if testable:
+        if testable and q_values:
             fixed = gamma if gamma in (0, 1) else None
             tested = replace(objective.series, values=objective.series.values - shifts / unit)
             idle[used] = idle_probabilities(
@@ -118,7 +120,7 @@ def fit_activities(
 
     links = link_table(bound, network, posterior, idle, unit)
     order = np.argsort(-posterior.score, kind="stable")
-    q_tests = _what_q_tests(gamma, testable)
+    q_tests = _what_q_tests(gamma, testable) if q_values else "q-values were not computed."
     notes = [
         *data.notes,
         *matching_notes,

@@ -26,7 +26,7 @@ def link_table(
             "gene": bound.index[gene],
             "tf": bound.columns[tf],
             "score": posterior.score,
-            "q_value": np.where(idle[gene] < 1, q_values(idle[gene]), 1.0),
+            "q_value": np.where(idle[gene] < 1, q_values(idle[gene]), idle[gene]),
             "share": posterior.share,
             "peak": np.abs(posterior.mean[peak]) * unit,
             "peak_sd": posterior.sd[peak] * unit,

@@ -10,8 +10,9 @@ from regulab.apps.shared.scenario_controls import scenario_controls, scenario_fr
 from regulab.plots import style
 from regulab.runtime import Progress, stage
 from regulab.simulation import Simulation, load_scenario, simulate
+from regulab.studies.sweeps import quick_scan
 from regulab.studies.two_models import METHODS, ModelComparison, compare_models, flatten_unlinked
-from regulab.targets import Scan, scan, train
+from regulab.targets import Scan
 
 _EXPERIMENT = ("conditions", "overlap_1", "overlap_2", "overlap_3", "overlap_4", "noise", "seed")
 
@@ -56,8 +57,7 @@ class TwoModels(App):
         if last is None or last[0] != experiment:
             sim = simulate(scenario, seed)
             sim = flatten_unlinked(sim) if settings["flat"] else sim
-            fit = train(sim.expression, sim.known, method="quick", progress=stage(progress, 0, 0.3))
-            found = scan(fit, sim.expression, progress=stage(progress, 0.3, 0.6))
+            found = quick_scan(sim.expression, sim.known, progress=stage(progress, 0, 0.6))
             last = self._scanned = experiment, sim, found
         rates = settings["false_binding"], settings["missed_binding"]
         return compare_models(*last[1:], *rates, progress=stage(progress, 0.6, 1))

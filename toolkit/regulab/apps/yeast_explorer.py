@@ -117,6 +117,7 @@ class YeastExplorer(App):
         genes = list(dict.fromkeys([gene, *fit.targets(tf)["gene"].head(3)]))[:3]
         (ax,) = self.canvas.panels()
         plots.activities(fit, tf, genes, least_range=_RANGE, ax=ax)
+        ax.set_xlabel(f"{ax.get_xlabel()} (minutes)")
         cycle = "" if fit.simulated else f", {_cycle(settings['data'])}"
         style.title(ax, f"{tf}{cycle}{' (shuffled binding)' if settings['shuffle'] else ''}")
         self.canvas.show(f"Activity of {tf} on {', '.join(genes)} over time, with error bars.")
@@ -171,6 +172,7 @@ class YeastExplorer(App):
             self.beside.say(f"{tf} binds no gene in the {_cycle(_other_cycle(settings['data']))}.")
         else:
             plots.activities(other.fit, tf, least_range=_RANGE, ax=ax)
+            ax.set_xlabel("time (minutes)")
             style.title(ax, title := f"{tf}, {_cycle(_other_cycle(settings['data']))}")
             self.beside.show(f"{title}: activity on its best targets there, over time.")
 
@@ -192,10 +194,10 @@ def _about(fit: ActivityFit, tf: str, gene: str) -> tuple[str, str]:
     row = fit.tfs.set_index("tf").loc[tf]
     together = f"{tf} has too few targets to ask whether they change together."
     if pd.notna(row["coherence_q"]):
-        verdict = "more" if row["coherence_q"] <= SIGNIFICANT_Q else "not clearly more"
+        verdict = "Yes" if row["coherence_q"] <= SIGNIFICANT_Q else "Not clearly"
         together = (
-            f"The {row['targets']:.0f} targets of {tf} change together {verdict} than random "
-            f"genes do (mean correlation {row['coherence']:.2f}, q = {row['coherence_q']:.2g})."
+            f"Do the {row['targets']:.0f} targets of {tf} change together more than random genes? "
+            f"{verdict} (mean correlation {row['coherence']:.2f}, q = {row['coherence_q']:.2g})."
         )
     q = "q < 0.001" if link["q_value"] < 0.001 else f"q = {link['q_value']:.2g}"
     return f"{tf} on {gene}: score {link['score']:.1f}, {q}.", together

@@ -27,7 +27,7 @@ class ModelComparison:
     Attributes:
         links: gene, tf, real, bound, and a column of scores for each of `METHODS`. The 2006 model
             scores only bound links, so it puts all others last.
-        activities: the fit of the 2006 model.
+        activities: the fit of the 2006 model, without q-values.
     """
 
     links: pd.DataFrame
@@ -109,7 +109,7 @@ def compare_models(
     """
     truth = simulation.truth
     binding = simulate_chip(truth, false_binding, missed_binding, simulation.seed)
-    activities = fit_activities(simulation.expression, binding, progress=progress)
+    activities = fit_activities(simulation.expression, binding, q_values=False, progress=progress)
     links = pd.DataFrame({"real": truth.stack() > 0, "bound": binding.stack() > 0})
     links.index.names = ["gene", "tf"]
     results = activities, found, found.with_prior(binding=binding)
