@@ -55,6 +55,7 @@ class FileForm:
     def __init__(self, guarded: Callable[[Callable[..., None]], Callable[..., None]]) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="regulab-")
         self._last_read: tuple[object, Inputs] | None = None
+        self._stored: dict[str, str] = {}  # scratch files, by the short name that is shown
         self.controls = {
             **{name: text_box(label, tip, hint="path") for name, (label, tip) in _FILES.items()},
             "tfs": text_box(
@@ -78,21 +79,32 @@ class FileForm:
 
     def _receive(self, name: str, change: dict[str, Any]) -> None:
         for file in change["new"]:
-            path = Path(tempfile.mkdtemp(dir=self._scratch.name), Path(file.name).name)
+            path = Path(self._scratch.name, name, Path(file.name).name)
+            path.parent.mkdir(exist_ok=True)
             path.write_bytes(file.content)
-            self.controls[name].value = str(path)
+            self.controls[name].value = ""  # so that a mended file of the same name is a change
+            self.controls[name].value = self._shown(path, f"uploaded {name}")
+
+    def _shown(self, path: Path, origin: str) -> str:
+        label = f"{path.name} ({origin})"
+        self._stored[label] = str(path)
+        return label
 
     def example(self) -> dict[str, str]:
         """Write the paper's simulated experiment as files, and return the settings that read it."""
         folder, simulation = Path(self._scratch.name, "example"), simulate(seed=1)
         write_dataset(folder, simulation.expression, {"known": simulation.known})
-        paths = {"expression": str(folder / "expression.csv"), "links": str(folder / "known.csv")}
+        stems = {"expression": "expression", "links": "known"}
+        paths = {
+            name: self._shown(folder / f"{stem}.csv", "example") for name, stem in stems.items()
+        }
         return dict.fromkeys(self.controls, "") | paths
 
     def read(self, settings: Settings) -> Inputs:
         """Read the files, unless neither they nor the options have changed."""
         # Windows puts quotes around a copied path.
         given = {name: settings[name].strip().strip('"') or None for name in self.controls}
+        given |= {name: self._stored.get(settings[name], given[name]) for name in _FILES}
         paths = [Path(given[name] or "").expanduser() for name in _FILES if given[name]]
         key = dict(given), list(map(_last_changes, paths))
         if self._last_read is None or self._last_read[0] != key:

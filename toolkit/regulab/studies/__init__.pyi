@@ -3,9 +3,9 @@ from .designs import Design as Design
 from .designs import score_design as score_design
 from .inputs import read_inputs as read_inputs
 from .q_value_check import false_calls as false_calls
-from .target_analysis import analyse_targets as analyse_targets
 from .sweeps import quick_scan as quick_scan
 from .sweeps import sweep as sweep
+from .target_analysis import analyse_targets as analyse_targets
 from .two_models import ModelComparison as ModelComparison
 from .two_models import compare_models as compare_models
 from .two_models import flatten_unlinked as flatten_unlinked
