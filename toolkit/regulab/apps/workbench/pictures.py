@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 
 from matplotlib.axes import Axes
 from matplotlib.legend import Legend
@@ -14,14 +15,13 @@ from regulab.apps.shared import Canvas
 from regulab.apps.workbench.runs import METHOD_NAMES, Pin, Run
 from regulab.plots import style
 from regulab.plots.roc_curves import roc_curve
-from regulab.simulation import Scenario, overlap_correlations, true_profiles
+from regulab.simulation import Factor, Scenario, overlap_correlations, true_profiles
 from regulab.targets import Fit
 
 EVERY_TF = "every TF"
 _PROFILE_MARGINS = {"left": 0.05, "right": 0.845, "bottom": 0.205, "top": 0.88, "wspace": 0.07}
 _ROC_MARGINS = {"left": 0.115, "right": 0.635, "bottom": 0.155, "top": 0.915}
 _RIVAL_LINES = ("--", ":")
-_LOWEST_TOP = 6  # the usual profiles stay below this, so a drag seldom moves the axis
 
 
 def draw_profiles(canvas: Canvas, scenario: Scenario, fit: Fit | None = None) -> None:
@@ -30,7 +30,8 @@ def draw_profiles(canvas: Canvas, scenario: Scenario, fit: Fit | None = None) ->
     panels = canvas.panels(1, count, sharey=True, gridspec_kw=_PROFILE_MARGINS)
     truth = true_profiles(scenario)
     plots.profiles(fit, truth, legend=False, ax=panels)
-    panels[0].set_ylim(0, max(_LOWEST_TOP, math.ceil(truth["protein"].max())))
+    usual_top = _usual_top(scenario.factors, count)
+    panels[0].set_ylim(0, max(usual_top, math.ceil(truth["protein"].max())))
     pair = "\N{EN DASH}".join(factor.name for factor in scenario.factors[:2])
     correlations = overlap_correlations(scenario)
     measure = f"{pair} correlation" if count <= 2 else "r ="
@@ -44,6 +45,13 @@ def draw_profiles(canvas: Canvas, scenario: Scenario, fit: Fit | None = None) ->
         f"{'true and inferred' if fit else 'true'}. "
         f"{pair} correlation: {', '.join(f'{value:.2f}' for value in correlations)}."
     )
+
+
+@lru_cache(maxsize=8)
+def _usual_top(factors: tuple[Factor, ...], conditions: int) -> int:
+    """Room for profiles and bands that does not depend on overlap, so a drag moves no axis."""
+    apart = true_profiles(Scenario(factors=factors, overlaps=(0,) * conditions))
+    return math.ceil(1.2 * apart["protein"].max())
 
 
 def _profile_legend(canvas: Canvas, scenario: Scenario) -> Legend:

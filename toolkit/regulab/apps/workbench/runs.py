@@ -8,7 +8,6 @@ from regulab.evaluation import Roc
 from regulab.output import csv_bytes
 from regulab.runtime import Progress, stage
 from regulab.simulation import Scenario, Simulation, load_scenario, scenario_names
-from regulab.simulation.scenario import PAPER_FACTORS
 from regulab.studies.two_models import ACTIVITIES, CHIP_ALONE, compare_models
 from regulab.targets import Fit, Scan
 
@@ -66,12 +65,12 @@ class Run:
         """This run's curves, with its settings in words."""
         scenario = self.simulation.scenario
         overlaps = " + ".join(f"{overlap:g}" for overlap in scenario.overlaps)
-        words = {"overlaps": f"overlap {overlaps}", "method": METHOD_NAMES[self.fit.method]}
+        words = {"scenario": f"{scenario.name} scenario", "overlaps": f"overlap {overlaps}"}
+        words["method"] = METHOD_NAMES[self.fit.method]
         for name, value in _settings(scenario).items():
             if isinstance(value, int | float):
                 words[name] = f"{_SHORT_NAMES.get(name, name).replace('_', ' ')} {value:g}"
         words["times"] = f"{len(scenario.times)} times"
-        words["factors"] = "the paper's TFs" if scenario.factors == PAPER_FACTORS else "own TFs"
         words["seed"] = f"seed {self.simulation.seed}"
         return Pin(words, self.roc)
 
