@@ -43,14 +43,14 @@ def claim_two_conditions_beat_either_one_twice(twice_app):
 
 
 def claim_the_second_condition_brings_the_most(overlap_app):
-    overlap_app.set(question="conditions")
+    overlap_app.set(question="conditions", world="paper")
     overlap_app.wait()
     auc = means(overlap_app)
     assert auc.diff().idxmax() == 2
     assert auc[4] > auc[2]
 
 
-def claim_the_pair_without_ant_is_the_easiest(rl, found, sim, result):
-    pairs = rl.roc(found.pairs, sim.truth).auc_by_tf
-    assert max(pairs, key=pairs.get) == "BEE+CAR"
-    assert min(result.auc_by_tf, key=result.auc_by_tf.get) == "ANT"
+def claim_pairs_are_rarer_and_so_less_precise(rl, found, sim):
+    pairs, links = (rl.precision_recall(each, sim.truth) for each in (found.pairs, found.links))
+    assert pairs.chance == approx(0.25, abs=0.04)
+    assert pairs.average_precision < links.average_precision

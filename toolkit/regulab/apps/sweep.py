@@ -3,7 +3,7 @@
 import pandas as pd
 
 from regulab import plots
-from regulab.apps.shared import App, Canvas, Settings, checkbox, choice, slider, steps
+from regulab.apps.shared import App, Canvas, Settings, checkbox, choice, slider
 from regulab.runtime import InputError, Progress
 from regulab.simulation import load_scenario
 from regulab.studies.sweeps import BASELINES, SCAN, sweep
@@ -23,7 +23,7 @@ QUESTIONS: dict[str, tuple[str, dict]] = {
         {count: ((0.5, 0.0, 0.5, 0.5)[:count], 1) for count in (1, 2, 3, 4)},
     ),
     "two or twice": (
-        "what is measured, at ten times each",
+        "what is measured",
         {
             "c1": ((0.5,), 1),
             "c1 twice": ((0.5,), 2),
@@ -43,19 +43,17 @@ class Sweep(App):
             raise InputError(f"question must be one of {list(QUESTIONS)}, not {question!r}.")
         if world not in _WORLDS.values():
             raise InputError(f"world must be one of {list(_WORLDS.values())}, not {world!r}.")
-        kind = "The easier world has no UNK, no wrong links, and three times the replicates"
-        noise = "A measurement's variance, as a multiple of its level. The paper has 0.025"
+        kind = "The easier world has better measurements, no UNK and no wrong links"
         controls = {
             "question": choice("vary", "What changes along the x axis", question, list(QUESTIONS)),
             "world": choice("world", kind, world, _WORLDS),
             "seeds": slider("seeds", "Simulations for each setting", 3, 1, 8),
-            "noise": steps("noise", noise, 0.025, (0.005, 0.025, 0.1)),
             "baselines": checkbox("show baselines", "Also run four simpler methods"),
         }
         super().__init__(controls, [[Canvas(840, 380)]])
 
     def compute(self, settings: Settings, progress: Progress) -> pd.DataFrame:
-        base = load_scenario(settings["world"]).replace(test_genes=300, noise=settings["noise"])
+        base = load_scenario(settings["world"]).replace(test_genes=300)
         _, designs = QUESTIONS[settings["question"]]
         scenarios = {
             setting: base.replace(overlaps=overlaps, replicates=repeats * base.replicates)
