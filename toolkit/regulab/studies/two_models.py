@@ -112,9 +112,9 @@ def compare_models(
     activities = fit_activities(simulation.expression, binding, q_values=False, progress=progress)
     links = pd.DataFrame({"real": truth.stack() > 0, "bound": binding.stack() > 0})
     links.index.names = ["gene", "tf"]
-    results = activities, found, found.with_prior(binding=binding)
-    for method, result in zip(METHODS, results, strict=True):
-        links[method] = result.links.set_index(["gene", "tf"])["score"]
+    tables = activities.links, found.links, found.with_prior(binding=binding).links
+    for method, table in zip(METHODS, tables, strict=True):
+        links[method] = table.set_index(["gene", "tf"])["score"]
     links[ACTIVITIES] = links[ACTIVITIES].fillna(-1.0)
     # A gene whose scan failed leaves every method's list.
     return ModelComparison(links.dropna().reset_index(), binding, truth, activities)
