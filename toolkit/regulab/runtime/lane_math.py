@@ -1,7 +1,7 @@
 """Functions that work alike on NumPy arrays and, in kernels, on numbers and on lanes.
 
 The C library's exp and log take one number a call. Here they are plain arithmetic, right to
-about the last digit of the precision at hand. All of them pass NaN on.
+about 5 digits in single precision and 12 in double. All of them pass NaN on.
 """
 
 import math
@@ -14,7 +14,7 @@ from regulab.runtime.compiled import inlined
 from regulab.runtime.lanes import LANES, define, llvm_function
 
 # For each precision: its bits, mantissa bits, exponent bias, and terms of the two series.
-_FORMATS = {"f32": (32, 23, 127, 6, 4), "f64": (64, 52, 1023, 12, 9)}
+_FORMATS = {"f32": (32, 23, 127, 5, 3), "f64": (64, 52, 1023, 10, 7)}
 _IN_ORDER = ["contract"]
 
 

@@ -3,9 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-import numpy as np
-
-from regulab.data import FloatArray
 from regulab.runtime import InputError
 
 Method = Literal["quick", "full"]
@@ -20,8 +17,9 @@ class Model:
         untranslated: TFs whose activity does not follow their mRNA, such as p53. Their protein
             has a prior of its own, and any mRNA measurements of them are ignored.
         activators_only: weights may not be negative.
-        hidden_factor: allow for one more regulator that nobody measured.
-        learn_priors: learn the priors on kinetics, weights and link rates from the genes at hand.
+        hidden_factor: a full scan allows for one more regulator, which nobody measured.
+        learn_priors: a full scan learns the priors on kinetics, weights and link rates from the
+            genes at hand. If False, all priors are the paper's.
         trust_known: an unlisted training link is exactly zero, not merely unlikely.
         level_noise: the learned noise may grow with the level.
         learn_noise: add learned noise to any known variances. If False, they are all there is.
@@ -31,7 +29,7 @@ class Model:
 
     untranslated: tuple[str, ...] = ()
     activators_only: bool = False
-    hidden_factor: bool = False
+    hidden_factor: bool = True
     learn_priors: bool = True
     trust_known: bool = False
     level_noise: bool = True
@@ -48,10 +46,6 @@ class Model:
         """The model of Titsias et al. (2012), with any changes."""
         model = cls(hidden_factor=False, learn_priors=False, trust_known=True, level_noise=False)
         return model.replace(**changes)
-
-    def positive_weights(self, tfs: int) -> FloatArray:
-        """1 for each regulator whose weights may not be negative. A hidden factor comes last."""
-        return np.array([float(self.activators_only)] * tfs + [0.0] * self.hidden_factor)
 
     def replace(self, **changes: Any) -> "Model":
         return replace(self, **changes)

@@ -1,5 +1,6 @@
-"""The prior on one scanned gene's parameters and pattern, and how it is learned from many."""
+"""The prior on one gene's parameters and pattern of links, and how it is learned from many."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,6 +8,7 @@ from scipy.special import log_ndtr
 
 from regulab.data import FloatArray
 from regulab.targets.model import Model
+from regulab.targets.noise import PEAK
 
 # A gene's parameters, as rows. After the last regulator's weight comes a starting level for each
 # condition. The mRNA relaxes toward floor + gain x response, so floor = b / d and gain = s / d.
@@ -15,6 +17,12 @@ FLOOR, GAIN, NOISE, DECAY, BIAS, WEIGHT = range(6)
 # Rows of `GenePrior.table`.
 MEAN, SD, SLOPE, LOG_SCALE = range(4)
 
+# (mean, sd, slope) of the rows above, of every weight, and of every starting level. The mean of
+# the noise is relative to the typical one. The paper's log a, b, s and d are Normal(-0.5, 2).
+_ROOT_2 = 2**0.5
+_PAPER = (0, _ROOT_2, -1), (0, _ROOT_2, -1), (0, 1, 0), (-0.5, _ROOT_2, 0), (0, 1.5**0.5, 0), (0, _ROOT_2, 0), (-0.5, _ROOT_2, 0)  # fmt: skip
+_DEFAULT = (-0.5, 1.2, -0.5), (np.log(PEAK), 0.7, -0.5), (0, 0.7, 0), (-0.5, 0.9, 0), (0, 1.5, 0), (0.4, 1.2, -1), (0.25, 1.25, 0)  # fmt: skip
+_HIDDEN_RATE = 0.3
 _PSEUDO_GENES = 8.0
 
 
@@ -23,84 +31,99 @@ def pattern_bits(regulators: int) -> FloatArray:
     return (np.arange(2**regulators)[:, None] >> np.arange(regulators) & 1).astype(float)
 
 
+def log_pattern_prior(rates: FloatArray) -> FloatArray:
+    """(..., patterns) for independent links with these (..., regulators) probabilities."""
+    bits = pattern_bits(rates.shape[-1])
+    return np.log(rates) @ bits.T + np.log1p(-rates) @ (1 - bits).T
+
+
 @dataclass(frozen=True, eq=False)
 class GenePrior:
-    """Gaussians on the library's scales, with an entry for each row of a draw (see `layout`).
+    """Gaussians on the library's scales, one for each row of a gene's parameters.
+
+    The regulators are the TFs, and then any hidden factor.
 
     Attributes:
         slope: how far the means of log floor and log gain move with log decay, and for a weight,
             how far the bias's mean moves with it.
-        patterns: the probability of each pattern of regulators, any hidden factor included.
+        positive: 1 for each regulator whose weights' Gaussian is cut at zero.
+        rates: the probability that a gene is linked to each regulator.
+        leaning: what the hidden factor is like (see `hidden`), or None if there is none.
     """
 
     mean: FloatArray
     sd: FloatArray
     slope: FloatArray
-    patterns: FloatArray
+    positive: FloatArray
+    rates: FloatArray
+    leaning: FloatArray | None = None
 
     @classmethod
-    def paper(cls, regulators: int, conditions: int, noise: float) -> "GenePrior":
-        """log a, b, s and d are Normal(-0.5, 2), weights Normal(0, 2), the bias Normal(0, 1.5)."""
-        mean, variance, slope = np.zeros((3, WEIGHT + regulators + conditions))
-        variance += 2
-        mean[DECAY] = mean[WEIGHT + regulators :] = -0.5
-        slope[[FLOOR, GAIN]] = -1
-        mean[NOISE], variance[NOISE], variance[BIAS] = noise, 1, 1.5
-        return cls(mean, np.sqrt(variance), slope, np.full(2**regulators, 0.5**regulators))
-
-    @classmethod
-    def first(cls, model: Model, regulators: int, conditions: int, noise: float) -> "GenePrior":
+    def first(
+        cls,
+        model: Model,
+        tfs: int,
+        conditions: int,
+        noise: float = 0.0,
+        leaning: FloatArray | None = None,
+    ) -> "GenePrior":
         """The prior before anything is learned from the scanned genes."""
-        prior = cls.paper(regulators, conditions, noise)
-        if model.learn_priors:
-            prior.sd[BIAS] = 2
-            prior.mean[WEIGHT : WEIGHT + regulators] = 0.4
-            prior.slope[WEIGHT : WEIGHT + regulators] = -1
-        return prior
+        hidden = int(leaning is not None)
+        counts = [1] * WEIGHT + [tfs + hidden, conditions]
+        mean, sd, slope = np.repeat(
+            np.array(_DEFAULT if model.learn_priors else _PAPER), counts, axis=0
+        ).T.copy()
+        mean[NOISE] += noise
+        slope[WEIGHT + tfs :] = 0
+        positive = np.array([float(model.activators_only)] * tfs + [0.0] * hidden)
+        return cls(
+            mean, sd, slope, positive, np.array([0.5] * tfs + [_HIDDEN_RATE] * hidden), leaning
+        )
 
-    def table(self, positive: FloatArray) -> FloatArray:
-        """For the kernels. The last row normalises each density, cut at zero where `positive`."""
+    @property
+    def log_patterns(self) -> FloatArray:
+        return log_pattern_prior(self.rates)
+
+    def table(self) -> FloatArray:
+        """For the kernels. The last row normalises each density."""
         log_scale = np.log(self.sd * np.sqrt(2 * np.pi))
-        weights = slice(WEIGHT, WEIGHT + len(positive))
-        log_scale[weights] += positive * log_ndtr(self.mean[weights] / self.sd[weights])
+        weights = slice(WEIGHT, WEIGHT + len(self.rates))
+        log_scale[weights] += self.positive * log_ndtr(self.mean[weights] / self.sd[weights])
         return np.array([self.mean, self.sd, self.slope, log_scale])
 
-    def refit(
-        self, draws: FloatArray, probabilities: FloatArray, positive: FloatArray
-    ) -> "GenePrior":
-        """The prior that best explains posterior draws (genes, patterns, kept, rows).
+    def refit(self, draws: FloatArray, counts: FloatArray) -> "GenePrior":
+        """The prior that best explains posterior draws (draws, rows), each worth `counts` genes.
 
-        This is the M step of expectation maximisation. The present prior counts as a few genes.
+        This is the M step of expectation maximisation, with the present prior as a few more genes.
+        The gain's prior stays as it is. Scaling put every gene's peak at one level, and a prior
+        that learned this would reward any link that makes the response saturate.
         """
-        regulators = len(positive)
-        bits = pattern_bits(regulators)
-        counts = np.broadcast_to(probabilities[..., None] / draws.shape[2], draws.shape[:3]).ravel()
-        linked = np.broadcast_to(bits[:, None], (*draws.shape[:3], regulators)).reshape(
-            -1, regulators
+        weights = list(range(WEIGHT, WEIGHT + len(self.rates)))
+        linked = draws[:, weights] != 0
+        rates = (counts @ linked + 1) / (counts.sum() + 2)
+        new = replace(
+            self, mean=self.mean.copy(), sd=self.sd.copy(), slope=self.slope.copy(), rates=rates
         )
-        draws = draws.reshape(len(counts), -1)[:, : len(self.mean)].astype(float)
-        mean, sd, slope = self.mean.copy(), self.sd.copy(), self.slope.copy()
-        weights, starts = np.split(np.arange(WEIGHT, len(mean)), [regulators])
 
-        def regress(row, values, counts, inputs=None, slopes=[]):
-            design = np.column_stack([np.ones(len(values))] + ([] if inputs is None else [inputs]))
-            old = np.append(self.mean[row], self.slope[slopes])
-            weighted = design.T * counts
-            new = np.linalg.solve(
-                weighted @ design + _PSEUDO_GENES * np.eye(len(old)),
-                weighted @ values + _PSEUDO_GENES * old,
-            )
-            squares = counts @ (values - design @ new) ** 2 + _PSEUDO_GENES * self.sd[row] ** 2
-            mean[row], slope[slopes] = new[0], new[1:]
-            sd[row] = np.sqrt(squares / (counts.sum() + _PSEUDO_GENES))
+        def regress(
+            row: int,
+            counts: FloatArray,
+            inputs: Sequence[FloatArray] = (),
+            slopes: Sequence[int] = (),
+        ) -> None:
+            design, values = np.array([np.ones(len(draws)), *inputs]), draws[:, row]
+            old = np.append(self.mean[row], self.slope[list(slopes)])
+            normal = (design * counts) @ design.T + _PSEUDO_GENES * np.eye(len(old))
+            best = np.linalg.solve(normal, design @ (counts * values) + _PSEUDO_GENES * old)
+            squares = counts @ (values - best @ design) ** 2 + _PSEUDO_GENES * self.sd[row] ** 2
+            new.mean[row], new.slope[list(slopes)] = best[0], best[1:]
+            new.sd[row] = np.sqrt(squares / (counts.sum() + _PSEUDO_GENES))
 
-        for row in (NOISE, DECAY, *starts):
-            regress(row, draws[:, row], counts)
-        for row in (FLOOR, GAIN):
-            regress(row, draws[:, row], counts, draws[:, DECAY] - mean[DECAY], [row])
-        regress(BIAS, draws[:, BIAS], counts, draws[:, weights], weights)
-        for i, row in enumerate(weights):
-            regress(row, draws[:, row], counts * linked[:, i])
-        rates = (probabilities.sum(0) @ bits + 1) / (len(probabilities) + 2)
-        patterns = np.prod(np.where(bits, rates, 1 - rates), axis=1)
-        return GenePrior(mean, sd, slope, patterns)
+        for row in (NOISE, DECAY, *range(weights[-1] + 1, len(self.mean))):
+            regress(row, counts)
+        regress(FLOOR, counts, [draws[:, DECAY] - new.mean[DECAY]], [FLOOR])
+        regress(BIAS, counts, list(draws[:, weights].T), weights)
+        # A Gaussian cut at zero has other moments than its parameters, so those stay too.
+        for i in np.flatnonzero(self.positive == 0):
+            regress(weights[i], counts * linked[:, i])
+        return new

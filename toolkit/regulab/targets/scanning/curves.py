@@ -11,7 +11,7 @@ from regulab.runtime import InputError
 from regulab.targets.bands import band
 from regulab.targets.grid import scale_levels
 from regulab.targets.priors import BIAS, DECAY, FLOOR, GAIN, WEIGHT
-from regulab.targets.scanning.evidence import LOG_EVIDENCE
+from regulab.targets.scanning.tally import LOG_EVIDENCE
 from regulab.targets.scanning.job import Job
 from regulab.targets.scanning.layout import Budget
 from regulab.targets.scanning.result import Scan, log_sum
@@ -20,11 +20,9 @@ _DRAWS, _BATCHES = 100, 24
 
 
 def mrna_curves(draws: FloatArray, log_protein: FloatArray, times: FloatArray) -> FloatArray:
-    """(draws, conditions, times), for (draws, rows of `priors`) and (draws, points, regulators)."""
-    first_start = WEIGHT + log_protein.shape[-1]
-    switch = response(
-        log_protein.swapaxes(1, 2), draws[:, None, WEIGHT:first_start], draws[:, [BIAS]]
-    )
+    """(draws, conditions, times), for (draws, rows of `priors`) and (draws, regulators, points)."""
+    first_start = WEIGHT + log_protein.shape[1]
+    switch = response(log_protein, draws[:, None, WEIGHT:first_start], draws[:, [BIAS]])
     floor, gain, decay = (np.exp(draws[:, [row]]) for row in (FLOOR, GAIN, DECAY))
     target = (floor + gain * switch[:, 0]).reshape(len(draws), -1, len(times))
     return relax(times, target, np.exp(draws[:, first_start:]), decay)
@@ -40,19 +38,21 @@ def gene_curves(found: Scan, expression: Any, gene: str, *, seed: int = 0) -> pd
     name = job.expression.genes[rows[0]]
     if name not in found.log_evidence.index or name in found.failed:
         raise InputError(f"This scan has no result for {gene!r}.")
-    budget = Budget(_BATCHES, _BATCHES * len(prior.patterns), 0.0)
+    budget = Budget(_BATCHES, _BATCHES * 2 ** len(prior.rates), 0.0)
     (results,) = job.integrate(rows, prior, budget, _DRAWS)
 
     # Mix each pattern's draws with and without the hidden factor, as the evidence weighs them.
     patterns = found.log_evidence.shape[1]
-    log_joint = (results.tallies[0, :, LOG_EVIDENCE] + np.log(prior.patterns)).reshape(-1, patterns)
+    log_joint = (results.tallies[0, :, LOG_EVIDENCE] + prior.log_patterns).reshape(-1, patterns)
     without = np.arange(_DRAWS)[:, None] < _DRAWS * np.exp(log_joint[0] - log_sum(log_joint.T))
     draws = np.where(
         without.T[..., None], results.draws[0, :patterns], results.draws[0, -patterns:]
     )
     draws = np.concatenate(draws.swapaxes(0, 1)).astype(float)
 
-    curves = mrna_curves(draws[:, :-1], job.profiles[draws[:, -1].astype(int)], grid.scaled_times)
+    curves = mrna_curves(
+        draws[:, :-1], job.profiles(prior)[draws[:, -1].astype(int)], grid.scaled_times
+    )
     table = grid.table("pattern", tuple(found.log_evidence.columns))
     table.insert(1, "probability", table["pattern"].map(found.pattern_probabilities.loc[name]))
     return table.assign(**band(curves.reshape(_DRAWS, -1) * scale_levels(job.expression, rows)[1]))

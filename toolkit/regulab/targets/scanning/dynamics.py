@@ -25,28 +25,27 @@ def solve(
     curves: Lanes,
 ) -> None:
     """Fill `curves` at each sample. `linked` lists the rows of the pattern's weights."""
-    for point in range(len(log_protein)):
-        responses[point] = draw[BIAS]
+    size, bias = log_protein.shape[1], draw[BIAS]
+    for point in range(size):
+        responses[point] = bias
     for row in linked:
-        weight = draw[row]
-        for point in range(len(log_protein)):
-            responses[point] += weight * log_protein[point, row - WEIGHT]
-    for point in range(len(log_protein)):
+        weight, protein = draw[row], log_protein[row - WEIGHT]
+        for point in range(size):
+            responses[point] += weight * protein[point]
+    for point in range(size):
         responses[point] = sigmoid(responses[point])
 
     decay, step, sample = exp(draw[DECAY]), steps[0], 0
     kept, early, late = step_shares(decay * step)
-    for first in range(0, len(log_protein), len(steps) + 1):
-        remembered, driven = 1.0 + 0.0 * decay, 0.0 * decay
-        for n in range(len(steps) + 1):
-            if n:
-                if steps[n - 1] != step:
-                    step = steps[n - 1]
+    for first in range(0, size, len(steps) + 1):
+        own, remembered, driven, reached = responses[first:], 1.0 + 0.0 * decay, 0.0 * decay, 0
+        while sample < len(points) and points[sample] - first <= len(steps):
+            last = points[sample] - first
+            for n in range(reached, last):
+                if steps[n] != step:
+                    step = steps[n]
                     kept, early, late = step_shares(decay * step)
-                driven = kept * driven + (
-                    early * responses[first + n - 1] + late * responses[first + n]
-                )
+                driven = kept * driven + (early * own[n] + late * own[n + 1])
                 remembered = kept * remembered + 1e-10  # tiny numbers are slow to compute with
-            while sample < len(points) and points[sample] == first + n:
-                curves[sample, REMEMBERED], curves[sample, DRIVEN] = remembered, driven
-                sample += 1
+            curves[sample, REMEMBERED], curves[sample, DRIVEN] = remembered, driven
+            sample, reached = sample + 1, last

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,32 +14,15 @@ from regulab.runtime.threads import in_threads
 from regulab.targets.grid import IntArray, in_grid_order, scale_levels
 from regulab.targets.priors import GenePrior
 from regulab.targets.scanning.evidence import Results, integrate
+from regulab.targets.scanning.hidden import HiddenFactor
 from regulab.targets.scanning.layout import Batch, Budget, Setting
 from regulab.targets.scanning.levels import ridge_table
 from regulab.targets.scanning.pools import make_pools
 from regulab.targets.training.result import Fit
 
-_MOST_PROFILES = 512
-_BATCHES_A_CHUNK = 8000
-
-
-def log_profiles(fit: Fit) -> FloatArray:
-    """(draws, grid points, regulators): centred log activities, evenly thinned and then shuffled."""
-    draws = np.concatenate(np.concatenate([np.log(fit.protein_draws), fit.hidden_draws], axis=2))
-    if fit.method == "quick":
-        draws = draws[:1]
-    count = min(max(len(draws) // LANES, 1) * LANES, _MOST_PROFILES)
-    draws = draws[stream(0, "profiles").permutation(count) * len(draws) // count]
-    draws = draws.reshape(count, draws.shape[1], -1).swapaxes(1, 2)
-    draws = draws - draws.mean(axis=1, keepdims=True)
-    if fit.model.hidden_factor:
-        # Nothing fixes a hidden factor's size or sign, so give all its draws the same ones.
-        hidden = draws[..., -1]
-        hidden /= hidden.std(axis=1, keepdims=True)
-        hidden *= np.where(hidden @ np.linalg.svd(hidden, full_matrices=False)[2][0] < 0, -1, 1)[
-            :, None
-        ]
-    return draws
+PROFILES = 256
+FEWEST_VALUES = 3
+_PATTERNS_A_CHUNK = 512
 
 
 class Job:
@@ -48,10 +32,6 @@ class Job:
             as_levels(read_expression(expression, keep=fit.tfs)), fit.grid
         )
         self.points = fit.grid.points(self.expression.samples)
-        self.positive = fit.model.positive_weights(len(fit.tfs))
-        self.profiles = log_profiles(fit)
-        grouped = self.profiles.reshape(-1, LANES, *self.profiles.shape[1:])
-        self._log_protein = aligned(np.moveaxis(grouped, 1, -1), np.float32)
         self._pools = make_pools(seed)
 
     def candidates(self) -> IntArray:
@@ -65,24 +45,49 @@ class Job:
         names = [genes] if isinstance(genes, str) else genes
         return np.array(list(dict.fromkeys(self.expression.row(gene) for gene in names)), int)
 
+    def measured(self, rows: IntArray) -> Any:
+        """Whether each of these genes has enough values to say anything."""
+        return np.isfinite(self.expression.values[rows]).sum(axis=1) >= FEWEST_VALUES
+
     def tickets(self, rows: IntArray) -> IntArray:
         """A number for each gene that depends on its name, and not on its place in the table."""
         return np.array([zlib.crc32(self.expression.genes[row].encode()) for row in rows], np.int64)
+
+    @cached_property
+    def _tf_profiles(self) -> FloatArray:
+        """Evenly thinned, then shuffled. A quick fit has only its mode to offer."""
+        draws = np.concatenate(self.fit.protein_draws)[: 1 if self.fit.method == "quick" else None]
+        logs = np.log(draws[stream(0, "profiles").permutation(PROFILES) * len(draws) // PROFILES])
+        return logs - logs.mean(axis=(2, 3), keepdims=True)
+
+    @cached_property
+    def hidden(self) -> HiddenFactor:
+        return HiddenFactor(self._tf_profiles, self.fit.grid.scaled_times.round(6))
+
+    def profiles(self, prior: GenePrior) -> FloatArray:
+        """(PROFILES, regulators, grid points): the centred log activities to average over."""
+        tfs = self._tf_profiles.reshape(PROFILES, len(self.fit.tfs), -1)
+        if prior.leaning is None:
+            return tfs
+        return np.concatenate([tfs, self.hidden.log_activity(prior.leaning)[:, None]], axis=1)
 
     def integrate(
         self, rows: IntArray, prior: GenePrior, budget: Budget, kept: int, salt: int = 0
     ) -> Iterator[Results]:
         """The results of these genes, a chunk at a time, on as many cores as there are."""
+        profiles = self.profiles(prior)
         setting = Setting(
-            log_protein=self._log_protein,
+            log_protein=aligned(
+                np.moveaxis(profiles.reshape(-1, LANES, *profiles.shape[1:]), 1, -1), np.float32
+            ),
             steps=self.fit.grid.steps.astype(np.float32),
             points=self.points,
             conditions=self.points // len(self.fit.times),
             mix=self.fit.noise_mix.astype(np.float32),
-            positive=self.positive,
-            prior=prior.table(self.positive).astype(np.float32),
+            positive=prior.positive,
+            prior=prior.table().astype(np.float32),
             ridge=ridge_table(prior),
-            log_pattern_prior=np.log(prior.patterns),
+            log_pattern_prior=prior.log_patterns,
             pools=self._pools,
         )
 
@@ -97,5 +102,5 @@ class Job:
             integrate(setting, budget, data, seeds, Batch.fitting(setting), results)
             return results
 
-        size = max(_BATCHES_A_CHUNK // budget.most, 1)
+        size = max(_PATTERNS_A_CHUNK // len(setting.log_pattern_prior), 1)
         return in_threads(work, [rows[start : start + size] for start in range(0, len(rows), size)])

@@ -24,7 +24,7 @@ ALWAYS_ADAPTED = WEIGHT - NOISE
 class Setting(NamedTuple):
     """What all genes share."""
 
-    log_protein: FloatArray  # (groups, grid points, regulators, LANES): draws from training
+    log_protein: FloatArray  # (groups, regulators, grid points, LANES): draws from training
     steps: FloatArray
     points: IntArray  # each sample's grid point, in rising order
     conditions: IntArray  # each sample's condition
@@ -37,11 +37,12 @@ class Setting(NamedTuple):
 
 
 class Budget(NamedTuple):
-    """Batches for each pattern at first, batches for a gene at most, and the error that will do."""
+    """How hard to work on each gene."""
 
-    first: int
-    most: int
-    tolerance: float
+    first: int  # batches for every pattern
+    most: int  # batches in all
+    tolerance: float  # the Monte Carlo error of the pattern probabilities that will do
+    doubt: float = 12.0  # how far too low a log evidence from one poor batch may be
 
 
 class Batch(NamedTuple):
@@ -65,7 +66,7 @@ class Batch(NamedTuple):
             (GROUPS, rows),
             (2, GROUPS),
             (samples, 2),
-            (max(4 * rows, setting.log_protein.shape[1]),),
+            (max(4 * rows, setting.log_protein.shape[2]),),
         )
         lanes = [aligned_zeros((*shape, LANES), np.float32) for shape in shapes]
         integers = [np.zeros(size, np.int64) for size in (rows, GROUPS, 1)]

@@ -1,61 +1,57 @@
 """A Student-t proposal that learns where one gene's posterior lies under one pattern.
 
 Its state is a small matrix: the rows named below, the covariance, and its Cholesky factor.
-A few draws come from the starting distribution instead, which bounds the weights and lets a
-second mode be found late.
 """
 
 import math
 
 from regulab.data import FloatArray
 from regulab.runtime.compiled import part
-from regulab.runtime.lane_math import exp, if_less, log, softplus, sqrt, square
+from regulab.runtime.lane_math import exp, log, sqrt, square
 from regulab.runtime.lanes import Lanes, as_lanes, total
 from regulab.targets.priors import MEAN, SD
 from regulab.targets.scanning.layout import GROUPS, Batch
-from regulab.targets.scanning.pools import (
-    DEGREES_OF_FREEDOM,
-    NORMAL,
-    STRETCH,
-    UNIFORM,
-    random_lanes,
-)
+from regulab.targets.scanning.pools import DEGREES_OF_FREEDOM, NORMAL, STRETCH, random_lanes
 
-_CENTRE, _START_MEAN, _START_SD, _SHIFT, _NUMBERS, COVARIANCE = range(6)
-# In the row of numbers: how many draws the moments rest on, and each part's log constant.
-_SUPPORT, _LOG_T, _LOG_START = range(3)
+_CENTRE, _SHIFT, _NUMBERS, COVARIANCE = range(4)
+# In the row of numbers: how many draws the moments rest on, and the density's log constant.
+_SUPPORT, _LOG_CONSTANT = range(2)
 
-import os
-
-T = lambda k, d: float(os.environ.get(k, d))
-_GUARD = T("GUARD", 0.1)
-_SHRINK = T("SHRINK", 0.85)
-_FEWEST_EFFECTIVE = T("FEW", 6.0)
-_FORGET = T("FORGET", 0.4)
 _NOISE_OFFSET_SD = 0.35
+_INHERITED_SPREAD = 2.0
+# Weights are flattened until this many draws count, and moments from such batches fade.
+_FEWEST_EFFECTIVE, _FADING = 6.0, 0.4
+# Once all batches together are worth this many draws, true weights are used, in bounded steps.
+_SETTLED, _LARGEST_STEP = 12.0, 0.4
 
 
 @part
 def begin(prior: FloatArray, batch: Batch, size: int, state: FloatArray) -> None:
     """Start from the prior. The noise dimension is an offset from what the residuals suggest."""
-    degrees = DEGREES_OF_FREEDOM
-    log_start = log(_GUARD) - size / 2 * log(2 * math.pi)
     for a in range(size):
-        mean, sd = (
-            (prior[MEAN, batch.rows[a]], prior[SD, batch.rows[a]]) if a else (0.0, _NOISE_OFFSET_SD)
-        )
-        state[_CENTRE, a] = state[_START_MEAN, a] = mean
-        state[_START_SD, a] = sd
-        log_start -= log(sd)
-        for b in range(size):
-            state[COVARIANCE + a, b] = sd * sd * (a == b)
-    log_t = (
-        math.lgamma((degrees + size) / 2)
-        - math.lgamma(degrees / 2)
-        - size / 2 * log(degrees * math.pi)
-    )
-    state[_NUMBERS, _SUPPORT] = _FEWEST_EFFECTIVE
-    state[_NUMBERS, _LOG_T], state[_NUMBERS, _LOG_START] = log(1 - _GUARD) + log_t, log_start
+        row = batch.rows[a]
+        state[_CENTRE, a] = prior[MEAN, row] if a else 0.0
+        for b in range(a):
+            state[COVARIANCE + a, b] = 0.0
+        state[COVARIANCE + a, a] = square(prior[SD, row] if a else _NOISE_OFFSET_SD)
+    half = DEGREES_OF_FREEDOM / 2
+    log_gammas = math.lgamma(half + size / 2) - math.lgamma(half)
+    state[_NUMBERS, _LOG_CONSTANT] = log_gammas - size / 2 * log(DEGREES_OF_FREEDOM * math.pi)
+    state[_NUMBERS, _SUPPORT] = _FEWEST_EFFECTIVE / 2
+
+
+@part
+def inherit(parent: FloatArray, added: int, size: int, state: FloatArray) -> None:
+    """Start near a pattern that lacks only the weight in dimension `added`."""
+    for a in range(size):
+        old_a = a - (a > added)
+        state[_CENTRE, a] = 0.0 if a == added else parent[_CENTRE, old_a]
+        for b in range(a + 1):
+            if a == added or b == added:
+                state[COVARIANCE + a, b] = a == b
+            else:
+                old = parent[COVARIANCE + old_a, b - (b > added)]
+                state[COVARIANCE + a, b] = _INHERITED_SPREAD * old
 
 
 @part
@@ -64,39 +60,26 @@ def propose(pools: FloatArray, batch: Batch, size: int, state: FloatArray) -> No
     root, volume = state[COVARIANCE + state.shape[1] :], 1.0
     for a in range(size):
         for b in range(a + 1):
-            rest = state[COVARIANCE + a, b] * _SHRINK
+            rest = state[COVARIANCE + a, b]
             for c in range(b):
                 rest -= root[a, c] * root[b, c]
             root[a, b] = sqrt(max(rest, 1e-6)) if a == b else rest / root[b, b]
         volume *= root[a, a]
-    log_t = state[_NUMBERS, _LOG_T] - log(volume)
+    log_constant = state[_NUMBERS, _LOG_CONSTANT] - log(volume)
 
     free, round_draws = as_lanes(batch.free), as_lanes(batch.spare)
     for group in range(GROUPS):
-        stretch, lottery = (
-            random_lanes(pools, batch.random, STRETCH),
-            random_lanes(pools, batch.random, UNIFORM),
-        )
-        distance = start_distance = 0.0 * stretch
+        stretch = random_lanes(pools, batch.random, STRETCH)
+        distance = 0.0 * stretch
         for a in range(size):
-            normal, centre = (
-                random_lanes(pools, batch.random, NORMAL),
-                state[_CENTRE, a] + 0.0 * stretch,
-            )
-            for b in range(a):
-                centre += root[a, b] * round_draws[b]
-            mean, sd = state[_START_MEAN, a], state[_START_SD, a]
-            free[group, a] = if_less(
-                lottery, _GUARD, mean + sd * normal, centre + root[a, a] * normal * stretch
-            )
-            round_draws[a] = (free[group, a] - centre) * (1 / root[a, a])
+            round_draws[a] = stretch * random_lanes(pools, batch.random, NORMAL)
             distance += square(round_draws[a])
-            start_distance += square((free[group, a] - mean) * (1 / sd))
-        of_t = log_t - (DEGREES_OF_FREEDOM + size) / 2 * log(
-            1.0 + distance * (1 / DEGREES_OF_FREEDOM)
-        )
-        of_start = state[_NUMBERS, _LOG_START] - 0.5 * start_distance
-        as_lanes(batch.weights)[0, group] = -of_t - softplus(of_start - of_t)
+            value = state[_CENTRE, a] + root[a, 0] * round_draws[0]
+            for b in range(1, a + 1):
+                value += root[a, b] * round_draws[b]
+            free[group, a] = value
+        tail = (DEGREES_OF_FREEDOM + size) / 2 * log(1.0 + distance * (1 / DEGREES_OF_FREEDOM))
+        as_lanes(batch.weights)[0, group] = tail - log_constant
 
 
 @part
@@ -111,17 +94,23 @@ def relative_weights(weights: Lanes, top: float, power: float) -> tuple[float, f
 
 
 @part
-def adapt(batch: Batch, size: int, top: float, state: FloatArray) -> None:
-    """Move toward the batch's weighted moments, flattening the weights until enough draws count."""
+def adapt(
+    batch: Batch, size: int, top: float, share: float, pooled: float, state: FloatArray
+) -> None:
+    """Move toward the batch's weighted moments.
+
+    The batch holds `share` of all weight so far, and all batches are worth `pooled` draws.
+    """
     weights, free, power = as_lanes(batch.weights), as_lanes(batch.free), 1.0
     while True:
         mass, squares = relative_weights(weights, top, power)
-        if mass * mass >= _FEWEST_EFFECTIVE * squares or power < 1e-4:
+        if pooled > _SETTLED or mass * mass >= _FEWEST_EFFECTIVE * squares or power < 1e-4:
             break
         power *= 0.6
     effective = mass * mass / squares
-    support = state[_NUMBERS, _SUPPORT] * (1.0 if power == 1.0 else _FORGET) + effective
-    state[_NUMBERS, _SUPPORT], news = support, effective / support
+    support = state[_NUMBERS, _SUPPORT] * (1.0 if power == 1.0 else _FADING) + effective
+    state[_NUMBERS, _SUPPORT] = support
+    news = min(1.5 * share, _LARGEST_STEP) if pooled > _SETTLED else effective / support
     for a in range(size):
         sums = 0.0 * weights[1, 0]
         for group in range(GROUPS):

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from regulab.data import FloatArray, read_links
 from regulab.runtime import InputError
-from regulab.targets.priors import GenePrior, pattern_bits
+from regulab.targets.priors import GenePrior, log_pattern_prior, pattern_bits
 from regulab.targets.training.result import Fit
 
 
@@ -167,7 +167,7 @@ class Scan:
         if binding is not None:
             seen = self._aligned(read_links(binding))
             rates = np.where(np.isnan(seen), rates, np.where(seen > 0, bound, unbound))
-        return replace(self, log_prior=np.log(rates) @ bits.T + np.log1p(-rates) @ (1 - bits).T)
+        return replace(self, log_prior=log_pattern_prior(rates))
 
     def _aligned(self, binding: pd.DataFrame) -> FloatArray:
         """(genes, TFs), NaN where the experiment is silent. A list names only what it found."""

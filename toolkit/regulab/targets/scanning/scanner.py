@@ -13,22 +13,21 @@ from regulab.runtime.memory import require_memory
 from regulab.runtime.threads import one_blas_thread
 from regulab.targets.grid import IntArray
 from regulab.targets.model import Method, check_method
-from regulab.targets.priors import WEIGHT, GenePrior, pattern_bits
-from regulab.targets.scanning.evidence import LOG_EVIDENCE, Results
-from regulab.targets.scanning.job import Job
+from regulab.targets.priors import WEIGHT, GenePrior, log_pattern_prior, pattern_bits
+from regulab.targets.scanning.evidence import Results
+from regulab.targets.scanning.tally import LOG_EVIDENCE
+from regulab.targets.scanning.job import FEWEST_VALUES, Job
+from regulab.targets.scanning.learning import learned_prior, pattern_probabilities
 from regulab.targets.scanning.layout import Budget
 from regulab.targets.scanning.result import Scan, log_sum, pattern_names
 from regulab.targets.scanning.weighing import NOTHING
 from regulab.targets.training.result import Fit
 
-_PILOT_GENES, _ROUNDS = 200, 4
-_FEWEST_VALUES = 3
-
 
 def budget_for(method: Method, patterns: int) -> Budget:
     if method == "quick":
         return Budget(2, 4 * patterns, 0.05)
-    return Budget(4, 16 * patterns, 0.015)
+    return Budget(3, 1000 + 16 * patterns, 0.038)
 
 
 def scan(
@@ -61,7 +60,9 @@ def scan(
         )
         prior = learned_prior(job, method, stage(progress, 0, 0.2))
         evidence, weights, done = [], [], 0
-        for results in job.integrate(rows, prior, budget_for(method, len(prior.patterns)), kept=4):
+        for results in job.integrate(
+            rows, prior, budget_for(method, 2 ** len(prior.rates)), kept=4
+        ):
             evidence.append(_without_hidden(results, prior, len(fit.tfs)))
             weights.append(_mean_weights(results, prior, len(fit.tfs)))
             done += len(results.tallies)
@@ -69,48 +70,16 @@ def scan(
     return assemble(job, rows, np.concatenate(evidence), np.concatenate(weights), prior, method)
 
 
-def learned_prior(job: Job, method: Method, progress: Progress) -> GenePrior:
-    """Learned from a sample of all candidates, so that it is the same whichever are scanned."""
-    fit = job.fit
-    prior = GenePrior.first(fit.model, len(job.positive), len(fit.conditions), fit.typical_noise)
-    rows = job.candidates()
-    rows = rows[_measured(job, rows)]
-    if not fit.model.learn_priors or method == "quick" or not len(rows):
-        return prior
-    rows = rows[np.argsort(job.tickets(rows), kind="stable")[:_PILOT_GENES]]
-    for number in range(_ROUNDS):
-        progress(number / _ROUNDS, "Learning what genes are like")
-        chunks = list(
-            job.integrate(rows, prior, Budget(2, 6 * len(prior.patterns), 0.05), 2, number + 1)
-        )
-        draws = np.concatenate([chunk.draws for chunk in chunks])
-        probabilities = np.concatenate([_pattern_probabilities(chunk, prior) for chunk in chunks])
-        prior = prior.refit(draws, probabilities, job.positive)
-    return prior
-
-
-def _measured(job: Job, rows: IntArray) -> Any:
-    return np.isfinite(job.expression.values[rows]).sum(axis=1) >= _FEWEST_VALUES
-
-
-def _pattern_probabilities(results: Results, prior: GenePrior) -> FloatArray:
-    log_joint = results.tallies[..., LOG_EVIDENCE] + np.log(prior.patterns)
-    return np.exp(log_joint - log_sum(log_joint)[:, None])
-
-
 def _without_hidden(results: Results, prior: GenePrior, tfs: int) -> FloatArray:
     """The evidence of the TFs' patterns, with any hidden factor's link summed out."""
-    both = prior.patterns.reshape(-1, 2**tfs).T
-    evidence = (
-        results.tallies[..., LOG_EVIDENCE].reshape(len(results.tallies), -1, 2**tfs).swapaxes(1, 2)
-    )
-    return log_sum(evidence + np.log(both / both.sum(axis=1, keepdims=True)))
+    evidence = results.tallies[..., LOG_EVIDENCE].reshape(len(results.tallies), -1, 2**tfs)
+    return log_sum(evidence.swapaxes(1, 2) + log_pattern_prior(prior.rates[tfs:]))
 
 
 def _mean_weights(results: Results, prior: GenePrior, tfs: int) -> FloatArray:
-    probabilities = _pattern_probabilities(results, prior) + 1e-300
+    probabilities = pattern_probabilities(results, prior) + 1e-300
     weights = results.draws[..., WEIGHT : WEIGHT + tfs].mean(axis=2)
-    linked = probabilities @ pattern_bits(len(prior.patterns).bit_length() - 1)[:, :tfs]
+    linked = probabilities @ pattern_bits(len(prior.rates))[:, :tfs]
     return np.einsum("gp,gpi->gi", probabilities, weights) / linked
 
 
@@ -124,14 +93,14 @@ def assemble(
 ) -> Scan:
     """Flag the genes that failed, and label the rest."""
     fit, genes = job.fit, pd.Index([job.expression.genes[row] for row in rows], name="gene")
-    failed = ~(_measured(job, rows) & (log_evidence > NOTHING / 2).all(axis=1))
+    failed = ~(job.measured(rows) & (log_evidence > NOTHING / 2).all(axis=1))
     log_evidence[failed] = mean_weights[failed] = np.nan
     notes = [] if fit.converged else ["The fit behind this scan has NOT converged."]
     if failed.any():
         notes.append(
             f"No probability could be calculated for {counted(int(failed.sum()), 'gene')}, for want "
-            f"of {_FEWEST_VALUES} usable values: {some(genes[failed])}."
+            f"of {FEWEST_VALUES} usable values: {some(genes[failed])}."
         )
     table = pd.DataFrame(log_evidence, genes, pattern_names(fit.tfs))
-    log_prior = np.log(prior.patterns.reshape(-1, table.shape[1]).sum(axis=0))
+    log_prior = log_pattern_prior(prior.rates[: len(fit.tfs)])
     return Scan(fit, table, log_prior, mean_weights, prior, method, tuple(notes))

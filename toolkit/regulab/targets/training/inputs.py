@@ -16,7 +16,7 @@ from regulab.targets.priors import GenePrior
 from regulab.targets.training.problem import Problem, build_problem, T
 
 MOST_TRAINING_GENES = 1000
-_LISTED, _UNLISTED, _HIDDEN = 0.85, 0.15, 0.3
+_LISTED, _UNLISTED = 0.85, 0.15
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,6 @@ class Inputs:
         rows = np.array([self.expression.row(gene) for gene in self.known.index], int)
         listed = self.known.to_numpy(float).T
         chance = listed if self.model.trust_known else np.where(listed, _LISTED, _UNLISTED)
-        chance = np.pad(
-            chance, ((0, int(self.model.hidden_factor)), (0, 0)), constant_values=_HIDDEN
-        )
         return build_problem(
             self.grid,
             self.grid.points(self.expression.samples),
@@ -56,7 +53,7 @@ class Inputs:
             chance,
             self.translated,
             self.model,
-            GenePrior.first(self.model, len(chance), len(self.grid.conditions), 0.0),
+            GenePrior.first(self.model, len(chance), len(self.grid.conditions)),
         )
 
 
@@ -96,6 +93,8 @@ def _chosen_links(known: Any, tfs: Sequence[str] | None) -> pd.DataFrame:
             f"The model takes 1 to {MOST_TFS} TFs, not {links.shape[1]}: each one doubles the "
             "patterns to try. Choose some with tfs (--tfs)."
         )
+    if unfit := [name for name in links.columns if name == "none" or "+" in name]:
+        raise InputError(f'Rename the TF {unfit[0]!r}: patterns are named like "none" and "A+B".')
     if len({name.casefold() for name in links.columns}) < links.shape[1]:
         raise InputError(f"A TF is named twice among {', '.join(links.columns)}.")
     return links

@@ -58,7 +58,7 @@ def around_mode(problem: Problem, seed: int, progress: Progress) -> Posterior:
 
 
 def by_chains(
-    problem: Problem, tfs: int, chains: int, most_draws: int, seed: int, progress: Progress
+    problem: Problem, chains: int, most_draws: int, seed: int, progress: Progress
 ) -> Posterior:
     """Sample until the diagnostics pass, or each chain has `most_draws`."""
     walkers, whitener = _warm_up(
@@ -78,7 +78,7 @@ def by_chains(
         positions, mrna, protein = (
             np.concatenate(each, axis=1) for each in zip(*rounds, strict=True)
         )
-        ess, r_hat = ess_and_r_hat(protein[:, :, :tfs])
+        ess, r_hat = ess_and_r_hat(protein)
         diagnostics = Diagnostics(
             float(np.median(ess)), float(r_hat.max()), divergences, chains, drawn
         )

@@ -101,7 +101,6 @@ def build_problem(
     width = _MARGIN * SPAN
     waves = int(np.clip(T("WV", 2) * len(sampled), 12, 64))
     frequencies = np.pi * np.arange(1, waves + 1) / width
-    positive = model.positive_weights(len(translated))
     return Problem(
         steps=grid.steps,
         points=points,
@@ -110,12 +109,12 @@ def build_problem(
         frequencies=frequencies,
         shortest_length=float(max(np.diff(sampled).min(), 1 / frequencies[-1])),
         translated=in_blocks(translated),
-        positive=positive,
+        positive=prior.positive,
         link_chance=in_blocks(link_chance),
         data=np.concatenate([in_blocks(np.array(each)) for each in (gene_data, tf_data)]),
         level_noise=float(model.level_noise),
         learn_noise=float(model.learn_noise),
-        prior=prior.table(positive),
+        prior=prior.table(),
         most_likeness=T("ML", 0.9) if model.learn_priors else 0.0,
         tune=np.array(
             [

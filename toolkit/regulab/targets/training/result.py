@@ -58,7 +58,6 @@ class Fit:
             protein's units, so each draw of each TF has mean 1. A quick fit has one "chain": its
             mode, then draws from a Gaussian approximation around that.
         mrna_draws: the same for the TFs' mRNA, in the data's units. NaN if untranslated.
-        hidden_draws: (chains, draws, 0 or 1, conditions, times): the hidden factor's log activity.
         half_life_draws: (chains, draws, TFs), in the data's unit of time. NaN if untranslated.
         weights: gene, tf, listed, mean, lower, upper, for every training gene and TF.
         noise_mix, typical_noise: the shares of `noise_profile`, and the usual log variance.
@@ -72,7 +71,6 @@ class Fit:
     method: Method
     protein_draws: FloatArray
     mrna_draws: FloatArray
-    hidden_draws: FloatArray
     half_life_draws: FloatArray
     weights: pd.DataFrame
     noise_mix: FloatArray

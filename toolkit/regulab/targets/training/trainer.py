@@ -74,7 +74,7 @@ def train(
             "Training",
             "Use fewer training genes or conditions, or a lower max_draws.",
         )
-        return problem, by_chains(problem, inputs.known.shape[1], chains, max_draws, seed, progress)
+        return problem, by_chains(problem, chains, max_draws, seed, progress)
 
     with one_blas_thread():
         if inputs.model.robust and everyone:
@@ -137,12 +137,11 @@ def _summarise(
         grid=grid,
         model=model,
         method="full" if posterior.diagnostics else "quick",
-        protein_draws=by_condition(posterior.protein[:, :, :tfs]),
-        mrna_draws=by_condition(posterior.mrna[:, :, :tfs] * mrna_unit[:, None]),
-        hidden_draws=by_condition(np.log(posterior.protein[:, :, tfs:])),
+        protein_draws=by_condition(posterior.protein),
+        mrna_draws=by_condition(posterior.mrna * mrna_unit[:, None]),
         half_life_draws=np.log(2)
         * grid.time_unit
-        * np.exp(-tf_table[:, :, PROTEIN_DECAY, :tfs])
+        * np.exp(-tf_table[:, :, PROTEIN_DECAY])
         * only_translated,
         weights=pd.DataFrame(links | band(np.concatenate(weights))),
         noise_mix=model.learn_noise * mix / mix.sum(),

@@ -1,0 +1,53 @@
+"""Learn what genes are like from the genes at hand, by expectation maximisation."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regulab.data import FloatArray
+from regulab.runtime import Progress
+from regulab.targets.model import Method
+from regulab.targets.priors import WEIGHT, GenePrior
+from regulab.targets.scanning.evidence import Results
+from regulab.targets.scanning.hidden import first_leaning
+from regulab.targets.scanning.job import Job
+from regulab.targets.scanning.layout import Budget
+from regulab.targets.scanning.result import log_sum
+from regulab.targets.scanning.tally import LOG_EVIDENCE
+
+_GENES_BY_ROUND = (64, 96, 128, 256)
+_KEPT = 4
+
+
+def pattern_probabilities(results: Results, prior: GenePrior) -> FloatArray:
+    log_joint = results.tallies[..., LOG_EVIDENCE] + prior.log_patterns
+    return np.exp(log_joint - log_sum(log_joint)[:, None])
+
+
+def learned_prior(job: Job, method: Method, progress: Progress) -> GenePrior:
+    """Learned from samples of all candidates, so that it is the same whichever are then scanned."""
+    fit, model, full = job.fit, job.fit.model, method == "full"
+    leaning = first_leaning(len(fit.tfs)) if full and model.hidden_factor else None
+    prior = GenePrior.first(model, len(fit.tfs), len(fit.conditions), fit.typical_noise, leaning)
+    if not (full and model.learn_priors):
+        return prior
+    rows = job.candidates()
+    rows = rows[job.measured(rows)]
+    rows = rows[np.argsort(job.tickets(rows), kind="stable")]
+    budget = Budget(2, 48 + 3 * 2 ** len(prior.rates), 0.08)
+    for number, genes in enumerate(_GENES_BY_ROUND if len(rows) else ()):
+        progress(number / len(_GENES_BY_ROUND), "Learning what genes are like")
+        chunks = list(job.integrate(rows[:genes], prior, budget, _KEPT, salt=number + 1))
+        counts = (
+            np.concatenate([pattern_probabilities(chunk, prior) for chunk in chunks]).repeat(_KEPT)
+            / _KEPT
+        )
+        draws = np.concatenate([chunk.draws for chunk in chunks]).reshape(len(counts), -1)
+        draws, counts = draws[counts > 1e-5].astype(float), counts[counts > 1e-5]
+        prior, rows = prior.refit(draws, counts), np.roll(rows, -genes)
+        if prior.leaning is not None:
+            driven = counts * (draws[:, WEIGHT + len(fit.tfs)] != 0)
+            prior = replace(
+                prior, leaning=job.hidden.leaning_of(prior.leaning, draws[:, -1], driven)
+            )
+    return prior
