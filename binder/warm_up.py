@@ -11,13 +11,7 @@ import regulab as rl
 from regulab.classroom.lab import lessons_folder
 from regulab.datasets.download import SOURCES
 
-FINISH_THE_APPS = """
-import contextlib, gc, regulab
-
-for app in [each for each in gc.get_objects() if regulab.apps.App in type(each).__mro__]:
-    with contextlib.suppress(regulab.RegulabError):
-        app.wait()
-"""
+FINISH_THE_APPS = "import regulab; regulab.apps.wait_for_all()"
 
 
 def round_file_times() -> None:

@@ -11,7 +11,7 @@ from PIL import Image
 
 import regulab as rl
 
-APPS = sorted(set(rl.apps.__all__) - {"App"})
+APPS = sorted(set(rl.apps.__all__) - {"App", "wait_for_all"})
 
 
 def ends(control):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import regulab as rl
 
-APPS = sorted(set(rl.apps.__all__) - {"App"})
+APPS = sorted(set(rl.apps.__all__) - {"App", "wait_for_all"})
 CLIPPED = """app => [...app.querySelectorAll('label, button, .widget-readout')]
     .filter(each => each.offsetParent && each.scrollWidth > each.clientWidth + 1)
     .map(each => each.textContent)"""

@@ -3,6 +3,7 @@ from .kinetics import Kinetics as Kinetics
 from .own_data import OwnData as OwnData
 from .scenario_builder import ScenarioBuilder as ScenarioBuilder
 from .shared import App as App
+from .shared import wait_for_all as wait_for_all
 from .stress_test import StressTest as StressTest
 from .sweep import Sweep as Sweep
 from .threshold import Threshold as Threshold

@@ -1,6 +1,6 @@
 """What all apps are made of: one base class, one runner, one canvas and one look."""
 
-from regulab.apps.shared.app import App, Settings
+from regulab.apps.shared.app import App, Settings, wait_for_all
 from regulab.apps.shared.canvas import Canvas
 from regulab.apps.shared.controls import (
     checkbox,
@@ -30,4 +30,5 @@ __all__ = [
     "steps",
     "switch",
     "text_box",
+    "wait_for_all",
 ]

@@ -2,8 +2,9 @@
 
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -15,12 +16,13 @@ from regulab.apps.shared.look import close_all, frame
 from regulab.apps.shared.notebook import Still, close_on_rerun
 from regulab.apps.shared.runner import Check, Runner
 from regulab.apps.shared.status import Status
-from regulab.runtime import Cancelled, Progress
+from regulab.runtime import Cancelled, Progress, RegulabError
 
 Settings = Mapping[str, Any]
 """The value of each control, by name."""
 
 _DRAWING = threading.RLock()  # one for all apps, because matplotlib is not thread-safe
+_OPEN_APPS: "weakref.WeakSet[App]" = weakref.WeakSet()
 _DRAG_GAP = 0.2  # changes fewer seconds apart than this are a drag...
 _DRAG_PAUSE = 0.06  # ...and work on a drag starts only once it has paused for this long
 
@@ -71,6 +73,7 @@ class App:
         for name, control in self.controls.items():
             control.observe(partial(self._on_change, name), "value")
         close_on_rerun(self.close)
+        _OPEN_APPS.add(self)
         self._update()
 
     # What an app defines
@@ -181,6 +184,7 @@ class App:
         with _DRAWING:
             self.closed, self._held, self.result = True, True, None
             self._runner.cancel()
+            _OPEN_APPS.discard(self)
             self._still.close()
             close_all(self.widget, *self.controls.values())
             for row in self.canvases:
@@ -258,3 +262,10 @@ class App:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell in JupyterLab to use it>"
+
+
+def wait_for_all() -> None:
+    """Let every open app finish, so that an exported notebook holds their final pictures."""
+    for app in list(_OPEN_APPS):
+        with suppress(RegulabError):  # the app shows it
+            app.wait()

@@ -83,7 +83,7 @@ def draw_roc(canvas: Canvas, run: Run, pins: Sequence[Pin], shown: str) -> None:
         ax.plot([], [], linestyle="", label=style.plain(f"Pinned, {compared}:"))
     present = run.pin()
     for index, pin in enumerate(pins):
-        label = textwrap.fill(pin.label(present), 15, max_lines=2, placeholder="…")
+        label = textwrap.fill(pin.label(present), 13, max_lines=2, placeholder="…")
         roc_curve(ax, pin.roc, compared, label, linewidth=1.4, **style.series_style(index))
     _finish_roc(ax, run)
     each = ", ".join(f"{tf} {auc:.2f}" for tf, auc in run.roc.auc_by_tf.items())
@@ -95,7 +95,7 @@ def _finish_roc(ax: Axes, run: Run) -> None:
     style.title(ax, f"ROC, {METHOD_NAMES[run.fit.method]}")
     style.mark_simulated(ax)
     rows = sum(label.count("\n") + 1 for label in ax.get_legend_handles_labels()[1])
-    size = 11.5 if rows <= 4 and len(ax.lines) <= 5 else 9 if rows <= 14 else 8
+    size = (9.5 if rows <= 13 else 8) if len(ax.lines) > 5 else 11.5
     style.legend(
         ax,
         "upper left",

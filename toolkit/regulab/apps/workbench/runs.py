@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import regulab as rl
+from regulab.data.phrases import counted
 from regulab.evaluation import Roc
 from regulab.output import csv_bytes
 from regulab.runtime import Progress, stage
@@ -64,8 +65,9 @@ class Run:
     def pin(self) -> Pin:
         """This run's curves, with its settings in words."""
         scenario = self.simulation.scenario
-        overlaps = " + ".join(f"{overlap:g}" for overlap in scenario.overlaps)
+        overlaps = " + ".join(f"{overlap:.2f}" for overlap in scenario.overlaps)
         words = {"scenario": f"{scenario.name} scenario", "overlaps": f"overlap {overlaps}"}
+        words["conditions"] = counted(len(scenario.overlaps), "condition")
         words["method"] = METHOD_NAMES[self.fit.method]
         for name, value in _settings(scenario).items():
             if isinstance(value, int | float):

@@ -1,0 +1,150 @@
+"""The Workbench: through its widgets, in a real browser, and in a class of ten."""
+
+import json
+import os
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+from cases._kernels import UNTIL_EXIT, Kernel, lab, scratch_folder
+from harness import case
+
+import regulab as rl
+
+OPEN = "import time, regulab as rl\napp = rl.apps.Workbench({!r})\n"
+MOVES = """
+waits, cpu = [], time.process_time()
+for move in range({count}):
+    start = time.perf_counter()
+    app.controls["overlap_1"].value = (move + 1) / ({count} + 1)
+    app.wait()
+    waits.append(time.perf_counter() - start)
+    time.sleep({pause})
+print([waits, (time.process_time() - cpu) / {count}])
+"""
+
+
+def _moving(scenario, wait=True, **settings):
+    app = rl.apps.Workbench(scenario)
+    app.set(**settings)
+    app.wait()
+    overlaps = count(0.11, 0.04)
+
+    def move():
+        app.controls["overlap_1"].value = next(overlaps)
+        if wait:
+            app.wait()
+
+    return move
+
+
+@case("Workbench: a drag frame, two conditions", target=0.05, repeats=15)
+def drag_frame():
+    return _moving("paper", wait=False)
+
+
+@case("Workbench: a drag frame, four conditions", target=0.05, repeats=15)
+def drag_frame_four():
+    return _moving("paper", wait=False, conditions=4)
+
+
+@case("Workbench: slider to ROC, the teaching scenario", target=0.25, repeats=5)
+def new_roc_teaching():
+    return _moving("teaching")
+
+
+@case("Workbench: slider to ROC, 1000 genes, two conditions", target=0.25, repeats=5)
+def new_roc():
+    return _moving("paper")
+
+
+@case("Workbench: slider to ROC, 10,000 genes, two conditions")
+def new_roc_large():
+    return _moving(rl.Scenario(test_genes=10_000))
+
+
+@case("Workbench: the drawing in one new ROC", repeats=9)
+def drawing():
+    app = rl.apps.Workbench("paper")
+    app.wait()
+    return lambda: app.draw(app.settings, app.result) and None
+
+
+@case("Workbench in Chromium, on the same core: slider to new ROC picture", target=0.5, repeats=5)
+def new_roc_in_browser():
+    notebook = lab()[0]("bench.ipynb")
+    notebook.run(OPEN.format("paper") + "app")
+    notebook.run("app.wait()", cell=1)
+    picture = notebook.app.locator(".regulab-canvas").nth(1).element_handle()
+    picture.evaluate("""image => {
+        addEventListener('keydown', () => { window.moved = performance.now() }, true);
+        image.addEventListener('load', () => {
+            if (!image.classList.contains('regulab-stale') && image.title !== window.before)
+                window.seconds ??= (performance.now() - window.moved) / 1000 }) }""")
+
+    def move():
+        picture.evaluate("image => { window.seconds = null; window.before = image.title }")
+        notebook.control("overlap 2").get_by_role("slider").press("PageUp")
+        seconds = notebook.page.wait_for_function("window.seconds", polling=500).json_value()
+        notebook.settle()
+        return float(seconds)
+
+    return move
+
+
+def _first_roc(**environment):
+    with Kernel(env={**os.environ, **environment}) as kernel:
+        start = time.perf_counter()
+        kernel.run(OPEN.format("teaching") + "app._runner.wait()\nassert app.auc")
+        return time.perf_counter() - start
+
+
+@case("Workbench: first ROC in a new kernel", target=8)
+def first_roc():
+    _first_roc()
+    return _first_roc
+
+
+@case("Workbench: first ROC with nothing compiled", target=20, repeats=1)
+def cold_first_roc():
+    return lambda: _first_roc(NUMBA_CACHE_DIR=str(scratch_folder()))
+
+
+@case("Workbench: 200 slider moves, each to its ROC (memory within 450 MB)", repeats=1)
+def memory_after_200_moves():
+    kernel = UNTIL_EXIT.enter_context(Kernel())
+    kernel.run(OPEN.format("paper") + "display(app)\napp.wait()")
+    before = kernel.megabytes()
+
+    def move():
+        kernel.run(MOVES.format(count=200, pause=0))
+        return f"kernel {before:.0f} MB before, {kernel.megabytes():.0f} MB after"
+
+    return move
+
+
+@case("Ten kernels on all cores, each making ten slider moves with 2 s between", repeats=1)
+def ten_students():
+    if hasattr(os, "sched_setaffinity") and "BENCHMARK_CORES" in os.environ:
+        os.sched_setaffinity(0, json.loads(os.environ["BENCHMARK_CORES"]))
+    one_core_each = {**os.environ, "LOKY_MAX_CPU_COUNT": "1", "OPENBLAS_NUM_THREADS": "1"}
+    kernels = [UNTIL_EXIT.enter_context(Kernel(env=one_core_each)) for _ in range(10)]
+    for kernel in kernels:
+        kernel.run(OPEN.format("teaching") + "display(app)\napp.wait()")
+
+    def work(kernel):
+        return json.loads(kernel.run(MOVES.format(count=10, pause=2)))
+
+    def lesson():
+        with ThreadPoolExecutor(len(kernels)) as students:
+            waits, cpu = zip(*students.map(work, kernels), strict=True)
+        waits = [wait for each in waits for wait in each]
+        memory = statistics.mean(kernel.megabytes() for kernel in kernels)
+        return (
+            f"{len(kernels[0].process.cpu_affinity())} cores; new ROC in "
+            f"{statistics.median(waits):.2f} s (median), {max(waits):.2f} s (worst); per student "
+            f"{statistics.mean(cpu):.2f} CPU s a move and {memory:.0f} MB"
+        )
+
+    return lesson
