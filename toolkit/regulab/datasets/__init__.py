@@ -3,6 +3,7 @@
 from regulab.datasets.barenco import P53Data, p53
 from regulab.datasets.catalogue import CATALOGUE, DataSet
 from regulab.datasets.download import DataUnavailable, fetch
+from regulab.datasets.fly import FLY_TFS, FlyData, fly_mesoderm, fly_posteriors
 from regulab.datasets.yeast import (
     CELL_CYCLE_SERIES,
     YeastData,
@@ -14,11 +15,15 @@ from regulab.datasets.yeast import (
 __all__ = [
     "CATALOGUE",
     "CELL_CYCLE_SERIES",
+    "FLY_TFS",
     "DataSet",
     "DataUnavailable",
+    "FlyData",
     "P53Data",
     "YeastData",
     "fetch",
+    "fly_mesoderm",
+    "fly_posteriors",
     "p53",
     "yeast_cell_cycle",
     "yeast_metabolic_cycle",

@@ -8,6 +8,7 @@ import pandas as pd
 
 from regulab.data import Expression
 from regulab.datasets.barenco import p53
+from regulab.datasets.fly import fly_mesoderm
 from regulab.datasets.yeast import yeast_cell_cycle, yeast_metabolic_cycle
 
 
@@ -38,6 +39,12 @@ CATALOGUE = {
         "Tu et al. 2005; Harbison et al. 2004",
         yeast_metabolic_cycle,
         ("expression", "binding"),
+    ),
+    "fly-mesoderm": DataSet(
+        "Fly embryo RNA-seq, with ChIP training genes for five TFs and DroID links",
+        "Becker et al. 2018; Zinzen et al. 2009; Murali et al. 2011",
+        fly_mesoderm,
+        ("expression", "known", "truth"),
     ),
     "p53": DataSet(
         "Targets of p53 in irradiated human cells, with standard errors",
