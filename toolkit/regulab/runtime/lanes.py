@@ -24,7 +24,6 @@ from numba.extending import (
     register_model,
     type_callable,
 )
-
 from numpy.typing import DTypeLike, NDArray
 
 LANES = 16

@@ -3,6 +3,7 @@ from .priors import GenePrior as GenePrior
 from .scanning.curves import gene_curves as gene_curves
 from .scanning.result import Scan as Scan
 from .scanning.scanner import scan as scan
+from .training.prior_draws import prior_profiles as prior_profiles
 from .training.result import Diagnostics as Diagnostics
 from .training.result import Fit as Fit
 from .training.trainer import train as train

@@ -28,7 +28,7 @@ def log_chance_of_zero(z: Any) -> tuple[Any, Any]:
     """The log chance that a level z standard deviations above zero reads as zero, and its slope.
 
     A zero says only that the signal was lost in the noise. Read as an exact value, it would drag
-    low levels down. The normal tail is Page's (1977) logistic formula, good to 0.00015.
+    low levels down. A logistic curve with a cubic term stands in for the normal tail.
     """
     log_odds = z * (_TAIL_LINEAR + _TAIL_CUBIC * z * z)
     return -softplus(log_odds), -sigmoid(log_odds) * (_TAIL_LINEAR + 3 * _TAIL_CUBIC * z * z)

@@ -17,11 +17,19 @@ FLOOR, GAIN, NOISE, DECAY, BIAS, WEIGHT = range(6)
 # Rows of `GenePrior.table`.
 MEAN, SD, SLOPE, LOG_SCALE = range(4)
 
-# (mean, sd, slope) of the rows above, of every weight, and of every starting level. The mean of
-# the noise is relative to the typical one. The paper's log a, b, s and d are Normal(-0.5, 2).
-_ROOT_2 = 2**0.5
-_PAPER = (0, _ROOT_2, -1), (0, _ROOT_2, -1), (0, 1, 0), (-0.5, _ROOT_2, 0), (0, 1.5**0.5, 0), (0, _ROOT_2, 0), (-0.5, _ROOT_2, 0)  # fmt: skip
-_DEFAULT = (-0.5, 1.2, -0.5), (np.log(PEAK), 0.7, -0.5), (0, 0.7, 0), (-0.5, 0.9, 0), (0, 1.5, 0), (0.4, 1.2, -1), (0.25, 1.25, 0)  # fmt: skip
+# (mean, sd, slope) in the default model, and in the paper's, whose log a, b, s and d are all
+# Normal(-0.5, variance 2). The mean of the noise is relative to the typical one.
+_FIRST = np.array(
+    [
+        [(-0.5, 1.2, -0.5), (0, 2**0.5, -1)],  # floor
+        [(np.log(PEAK), 0.7, -0.5), (0, 2**0.5, -1)],  # gain
+        [(0, 0.7, 0), (0, 1, 0)],  # noise
+        [(-0.5, 0.9, 0), (-0.5, 2**0.5, 0)],  # decay
+        [(0, 1.5, 0), (0, 1.5**0.5, 0)],  # bias
+        [(0.4, 1.2, -1), (0, 2**0.5, 0)],  # each weight
+        [(0.25, 1.25, 0), (-0.5, 2**0.5, 0)],  # each starting level
+    ]
+)
 _HIDDEN_RATE = 0.3
 _PSEUDO_GENES = 8.0
 
@@ -71,7 +79,7 @@ class GenePrior:
         hidden = int(leaning is not None)
         counts = [1] * WEIGHT + [tfs + hidden, conditions]
         mean, sd, slope = np.repeat(
-            np.array(_DEFAULT if model.learn_priors else _PAPER), counts, axis=0
+            _FIRST[:, 0 if model.learn_priors else 1], counts, axis=0
         ).T.copy()
         mean[NOISE] += noise
         slope[WEIGHT + tfs :] = 0

@@ -11,10 +11,10 @@ from regulab.runtime import InputError
 from regulab.targets.bands import band
 from regulab.targets.grid import scale_levels
 from regulab.targets.priors import BIAS, DECAY, FLOOR, GAIN, WEIGHT
-from regulab.targets.scanning.tally import LOG_EVIDENCE
 from regulab.targets.scanning.job import Job
 from regulab.targets.scanning.layout import Budget
 from regulab.targets.scanning.result import Scan, log_sum
+from regulab.targets.scanning.tally import LOG_EVIDENCE
 
 _DRAWS, _BATCHES = 100, 24
 

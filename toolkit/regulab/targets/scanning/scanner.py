@@ -15,18 +15,18 @@ from regulab.targets.grid import IntArray
 from regulab.targets.model import Method, check_method
 from regulab.targets.priors import WEIGHT, GenePrior, log_pattern_prior, pattern_bits
 from regulab.targets.scanning.evidence import Results
-from regulab.targets.scanning.tally import LOG_EVIDENCE
 from regulab.targets.scanning.job import FEWEST_VALUES, Job
-from regulab.targets.scanning.learning import learned_prior, pattern_probabilities
 from regulab.targets.scanning.layout import Budget
+from regulab.targets.scanning.learning import learned_prior, pattern_probabilities
 from regulab.targets.scanning.result import Scan, log_sum, pattern_names
+from regulab.targets.scanning.tally import LOG_EVIDENCE
 from regulab.targets.scanning.weighing import NOTHING
 from regulab.targets.training.result import Fit
 
 
 def budget_for(method: Method, patterns: int) -> Budget:
     if method == "quick":
-        return Budget(2, 4 * patterns, 0.05)
+        return Budget(2, 8 + 5 * patterns // 2, 0.06, doubt=4.0)
     return Budget(3, 1000 + 16 * patterns, 0.038)
 
 
@@ -98,8 +98,8 @@ def assemble(
     notes = [] if fit.converged else ["The fit behind this scan has NOT converged."]
     if failed.any():
         notes.append(
-            f"No probability could be calculated for {counted(int(failed.sum()), 'gene')}, for want "
-            f"of {FEWEST_VALUES} usable values: {some(genes[failed])}."
+            f"No probability could be calculated for {counted(int(failed.sum()), 'gene')}, "
+            f"for want of {FEWEST_VALUES} usable values: {some(genes[failed])}."
         )
     table = pd.DataFrame(log_evidence, genes, pattern_names(fit.tfs))
     log_prior = log_pattern_prior(prior.rates[: len(fit.tfs)])

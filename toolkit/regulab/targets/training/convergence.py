@@ -1,6 +1,4 @@
-"""Effective sample size and R-hat, after Vehtari et al. (2021)."""
-
-from dataclasses import dataclass
+"""Effective sample size and R-hat, on ranks and with each chain split in two."""
 
 import numpy as np
 from scipy.special import ndtri

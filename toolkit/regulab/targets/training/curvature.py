@@ -42,7 +42,7 @@ def whitener_at(problem: Problem, positions: FloatArray) -> Whitener:
     _, _, places = problem.split(np.arange(problem.size))
     nudged = [*range(shared), *(places[:, row] for row in range(rows))]
     scratch, hessian = Scratch.fitting(problem), np.zeros((len(nudged), problem.size))
-    for position in positions:
+    for position in positions.astype(float):
         log_density(problem, position, scratch)
         hessian += scratch.gradient
         for row, unknowns in zip(hessian, nudged, strict=True):

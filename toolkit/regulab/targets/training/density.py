@@ -30,7 +30,9 @@ from regulab.targets.training.series import (
 )
 
 TYPICAL_NOISE_MEAN, MIX_MEAN = -2.5, -1.5
-_TYPICAL_NOISE_SD, _TF_NOISE_SD, _MIX_SD = 2.0, 1.0, 1.5
+_TYPICAL_NOISE_SD, _MIX_SD = 2.0, 1.5
+# TFs are weakly expressed, so their measurements are noisier than their targets'.
+TF_NOISE_EXCESS, _TF_NOISE_SD = 1.4, 0.5
 
 
 class Scratch(NamedTuple):
@@ -45,7 +47,7 @@ class Scratch(NamedTuple):
     def fitting(cls, problem: Problem) -> "Scratch":
         points = problem.conditions * problem.basis.shape[1]
         shapes = problem.size, (2, LAYERS, points, LANES), (3, problem.tf_shape[0], LANES), (2, 3)
-        return cls(*(aligned_zeros(shape) for shape in shapes))
+        return cls(*(aligned_zeros(shape, problem.data.dtype) for shape in shapes))
 
 
 @kernel
@@ -99,7 +101,7 @@ def log_density(problem: Problem, position: FloatArray, scratch: Scratch) -> flo
     terms, by_noise = measure(
         data[-1], problem.points, tf_block[TARGET], tf_block[BY_TARGET], tfs[TF_NOISE], mix
     )
-    of_noise, by_prior = normal(tfs[TF_NOISE], typical + problem.tune[5], problem.tune[4])
+    of_noise, by_prior = normal(tfs[TF_NOISE], typical + TF_NOISE_EXCESS, _TF_NOISE_SD)
     by_tfs[TF_NOISE] = by_noise + by_prior
     tables[2, 0], tables[2, 1] = (
         terms + of_noise + regulator_terms(problem, tfs, tf_block, by_tfs),

@@ -27,6 +27,8 @@ from regulab.targets.training.series import (
 )
 from regulab.targets.weights import SHARPNESS, positive_weight
 
+_SPIKE_SD = 0.25
+
 
 @part
 def solve_genes(
@@ -108,13 +110,11 @@ def kinetic_terms(
 
 
 @inlined
-def _weight_prior(
-    weight: Lanes, link_chance: Lanes, mean: float, sd: float, spike_sd
-) -> tuple[Lanes, Lanes]:
+def _weight_prior(weight: Lanes, link_chance: Lanes, mean: float, sd: float) -> tuple[Lanes, Lanes]:
     """Log density and slope of a mix of two Gaussians: a real link, and next to none."""
     density, slab_slope = normal(weight, mean, sd)
-    spike_density, spike_slope = normal(weight, 0.0, spike_sd)
-    spike = (1.0 - link_chance) * exp(spike_density - density) * (sd / spike_sd)
+    spike_density, spike_slope = normal(weight, 0.0, _SPIKE_SD)
+    spike = (1.0 - link_chance) * exp(spike_density - density) * (sd / _SPIKE_SD)
     both = link_chance + spike
     return density + log(both), (link_chance * slab_slope + spike * spike_slope) / both
 
@@ -141,9 +141,7 @@ def response_terms(
 
     for i in range(len(link_chance)):
         row, weight = WEIGHT + i, weights[i]
-        term, slope = _weight_prior(
-            weight, link_chance[i], prior[MEAN, row], prior[SD, row], problem.tune[0] ** 0.5
-        )
+        term, slope = _weight_prior(weight, link_chance[i], prior[MEAN, row], prior[SD, row])
         slope -= prior[SLOPE, row] * by_bias_prior
         for p in range(len(by_drive)):
             slope += by_drive[p] * regulator_block[DRIVE, p, i]

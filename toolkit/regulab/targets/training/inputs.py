@@ -13,7 +13,7 @@ from regulab.runtime import InputError
 from regulab.targets.grid import Grid, Measurements, in_grid_order, scale_levels
 from regulab.targets.model import MOST_TFS, Model
 from regulab.targets.priors import GenePrior
-from regulab.targets.training.problem import Problem, build_problem, T
+from regulab.targets.training.problem import Problem, build_problem
 
 MOST_TRAINING_GENES = 1000
 _LISTED, _UNLISTED = 0.85, 0.15

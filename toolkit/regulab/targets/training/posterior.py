@@ -1,5 +1,6 @@
 """Explore the training posterior: quickly by its mode, or in full by several chains."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,12 @@ from regulab.targets.training.convergence import ess_and_r_hat
 from regulab.targets.training.curvature import Whitener, whitener_at
 from regulab.targets.training.density import Scratch, log_density
 from regulab.targets.training.hmc import Chain, Run
-from regulab.targets.training.modes import find_mode, first_guess
-from regulab.targets.training.problem import Problem, T
+from regulab.targets.training.modes import find_mode
+from regulab.targets.training.problem import Problem
 from regulab.targets.training.result import Diagnostics
 from regulab.targets.training.series import CURVE, TARGET
 
-_QUICK_STEPS, _QUICK_DRAWS = int(T("QS", 200)), 64
+_QUICK_STEPS, _QUICK_DRAWS = 150, 64
 _FULL_STEPS = 300
 _WARM_UP = (12, 24, 16)
 _HESSIANS = 24
@@ -37,7 +38,7 @@ def regulator_curves(problem: Problem, positions: FloatArray) -> tuple[FloatArra
     no_genes = problem._replace(link_chance=problem.link_chance[:0])
     curves = np.empty((2, *positions.shape[:-1], regulators, scratch.blocks.shape[2]), np.float32)
     for draw in np.ndindex(positions.shape[:-1]):
-        log_density(no_genes, positions[draw], scratch)
+        log_density(no_genes, positions[draw].astype(float), scratch)
         for kind, layer in enumerate((TARGET, CURVE)):
             curves[kind][draw] = scratch.blocks[0, layer, :, :regulators].T
     return curves[0], curves[1] / curves[1].mean(axis=-1, keepdims=True)
@@ -47,7 +48,7 @@ def around_mode(problem: Problem, seed: int, progress: Progress) -> Posterior:
     """The mode, and draws from the Gaussian that has the same curvature there."""
     random = stream(seed, "quick training")
     progress(0.0, "Fitting the TF profiles")
-    mode = find_mode(problem, first_guess(problem, random), _QUICK_STEPS).position
+    mode = find_mode(problem, random, _QUICK_STEPS)
     progress(0.8, "Fitting the TF profiles")
     moves = whitener_at(problem, mode[None]).spread(
         random.standard_normal((_QUICK_DRAWS, problem.size), np.float32)
@@ -73,7 +74,7 @@ def by_chains(
             count = min(_ROUND, wanted - drawn)
             runs = _advance(walkers, [whitener] * chains, count, tune=False)
             positions = np.array([run.positions for run in runs])
-            rounds.append((positions.astype(np.float32), *regulator_curves(problem, positions)))
+            rounds.append((positions, *regulator_curves(problem, positions)))
             divergences, drawn = divergences + sum(run.divergences for run in runs), drawn + count
         positions, mrna, protein = (
             np.concatenate(each, axis=1) for each in zip(*rounds, strict=True)
@@ -93,7 +94,9 @@ def _advance(walkers: list[Chain], whiteners: list[Whitener], draws: int, tune: 
     )
 
 
-def _warm_up(problem: Problem, chains: int, seed: int, report) -> tuple[list[Chain], Whitener]:
+def _warm_up(
+    problem: Problem, chains: int, seed: int, report: Callable[[float], None]
+) -> tuple[list[Chain], Whitener]:
     """Start each chain at a mode of its own, then learn a step size and common coordinates."""
     walkers = []
     for number in range(chains):
@@ -102,7 +105,7 @@ def _warm_up(problem: Problem, chains: int, seed: int, report) -> tuple[list[Cha
         walkers.append(
             Chain(
                 problem,
-                find_mode(problem, first_guess(problem, random), _FULL_STEPS).position,
+                find_mode(problem, random, _FULL_STEPS),
                 random,
             )
         )

@@ -1,16 +1,17 @@
 """Everything that the training density needs, and the layout of its unknowns.
 
-The unknowns are one vector: a table with a column per regulator, three numbers for the noise,
-and tables with a column per gene. The regulators are the TFs and then any hidden factor.
-Genes come in blocks of LANES. Columns beyond the last gene have no data, and simply follow their prior.
+The unknowns are one vector: a table with a column per regulator (TF), three numbers for the noise,
+and tables with a column per gene. Genes come in blocks of LANES. Columns beyond the last gene have
+no data, and simply follow their prior.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from regulab.data import FloatArray
-from regulab.runtime.lanes import LANES
+from regulab.runtime.lanes import LANES, aligned
 from regulab.targets.grid import SPAN, Grid, IntArray, Measurements
 from regulab.targets.model import Model
 from regulab.targets.priors import FLOOR, GAIN, WEIGHT, GenePrior
@@ -25,9 +26,7 @@ TYPICAL_NOISE, BACKGROUND, PROPORTIONAL, NOISE_NUMBERS = 0, 1, 2, 3
 # Layers of a block of data, in the order of `Measurements`.
 VALUE, KNOWN_VARIANCE, PRESENT = range(3)
 
-import os
-
-T = lambda k, d: float(os.environ.get(k, d))
+# The waves' domain is this much wider than the experiment, whose ends are then free to move.
 _MARGIN = 1.6
 
 
@@ -48,7 +47,7 @@ class Problem(NamedTuple):
     learn_noise: float
     prior: FloatArray
     most_likeness: float
-    tune: FloatArray
+    smoothness: float  # the Matern kernel's nu; infinite for the squared exponential
 
     @property
     def tf_shape(self) -> tuple[int, int]:
@@ -60,11 +59,16 @@ class Problem(NamedTuple):
 
     @property
     def shared_size(self) -> int:
-        return int(np.prod(self.tf_shape)) + NOISE_NUMBERS
+        return math.prod(self.tf_shape) + NOISE_NUMBERS
 
     @property
     def size(self) -> int:
-        return self.shared_size + int(np.prod(self.gene_shape))
+        return self.shared_size + math.prod(self.gene_shape)
+
+    def in_single_precision(self) -> "Problem":
+        """Twice as fast, and fine for sampling, but too coarse for finite differences."""
+        lanes = ("basis", "translated", "link_chance", "data")
+        return self._replace(**{name: aligned(getattr(self, name), np.float32) for name in lanes})
 
     def split(self, position: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
         """Views of the regulators' table, the noise numbers and the genes' tables."""
@@ -99,7 +103,7 @@ def build_problem(
     times = grid.scaled_times.round(6)
     sampled = times[np.unique(points % len(times))]
     width = _MARGIN * SPAN
-    waves = int(np.clip(T("WV", 2) * len(sampled), 12, 64))
+    waves = int(np.clip(2 * len(sampled), 12, 64))
     frequencies = np.pi * np.arange(1, waves + 1) / width
     return Problem(
         steps=grid.steps,
@@ -115,21 +119,8 @@ def build_problem(
         level_noise=float(model.level_noise),
         learn_noise=float(model.learn_noise),
         prior=prior.table(),
-        most_likeness=T("ML", 0.9) if model.learn_priors else 0.0,
-        tune=np.array(
-            [
-                T("SPIKE", 0.06),
-                T("PREC", 1.0),
-                T("AMP", 6.0),
-                T("FS", 20),
-                T("NV", 0.6),
-                T("NO", 1.3),
-                T("HM", -3),
-                T("LM", 0),
-                T("LV", 2),
-                T("NU", 1.5),
-            ]
-        ),
+        most_likeness=0.9 if model.learn_priors else 0.0,
+        smoothness=1.5 if model.learn_priors else np.inf,
     )
 
 

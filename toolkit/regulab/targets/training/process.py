@@ -1,7 +1,7 @@
 """The Gaussian process behind each regulator's mRNA, as a sum of sine waves.
 
-Under a squared-exponential kernel the waves' sizes are independent, with variances that follow
-from the length scale. A regulator's waves are correlated between conditions by its likeness.
+Under a stationary kernel the waves' sizes are independent, with variances that follow from the
+length scale. A regulator's waves are correlated between conditions by its likeness.
 
 The unknown is a wave's size over sqrt(variance / (1 + variance)). Waves that the data pin down
 then keep their size when the length scale moves, and the others follow it: no funnel either way.
@@ -16,6 +16,8 @@ from regulab.runtime.lanes import Lanes
 from regulab.targets.grid import SPAN
 from regulab.targets.training.problem import BASELINE, LENGTH, LIKENESS, START, Problem
 
+_HEIGHT = 3.0**2 * math.sqrt(2 * math.pi)  # for a standard deviation near 3
+
 
 @inlined
 def length_scale(shortest: float, free: Any) -> tuple[Any, Any]:
@@ -25,11 +27,13 @@ def length_scale(shortest: float, free: Any) -> tuple[Any, Any]:
 
 
 @inlined
-def wave_variance(length: Any, frequency: Any, smoothness: float, amp) -> tuple[Any, Any]:
+def wave_variance(length: Any, frequency: Any, smoothness: float) -> tuple[Any, Any]:
     """A wave's prior variance, and the slope of its log in log length."""
-    phase, power = (length * frequency) * (length * frequency) / (2 * smoothness), smoothness + 0.5
-    variance = amp * math.sqrt(2 * math.pi) * length * exp(-power * log(1.0 + phase))
-    return variance, 1.0 - 2 * power * phase / (1.0 + phase)
+    phase, height = (length * frequency) * (length * frequency), _HEIGHT * length
+    if smoothness == math.inf:
+        return height * exp(-0.5 * phase), 1.0 - phase
+    power, base = smoothness + 0.5, 1.0 + phase * (0.5 / smoothness)
+    return height * exp(-power * log(base)), 1.0 - 2 * power * (1.0 - 1.0 / base)
 
 
 @part
@@ -39,10 +43,8 @@ def sum_waves(problem: Problem, table: Lanes, latent: Lanes) -> None:
     for p in range(len(latent)):
         latent[p] = table[BASELINE]
     for wave in range(waves):
-        variance, _ = wave_variance(
-            length, problem.frequencies[wave], problem.tune[9], problem.tune[2]
-        )
-        scale = sqrt(variance / (1.0 + problem.tune[1] * variance))
+        variance, _ = wave_variance(length, problem.frequencies[wave], problem.smoothness)
+        scale = sqrt(variance / (1.0 + variance))
         for c in range(conditions):
             size = scale * table[START + conditions + c * waves + wave]
             for n in range(times):
@@ -62,9 +64,9 @@ def wave_terms(problem: Problem, table: Lanes, by_latent: Lanes, gradient: Lanes
     by_likeness = 0.5 * waves * (conditions - 1) * (own - common)
     for wave in range(waves):
         variance, variance_slope = wave_variance(
-            length, problem.frequencies[wave], problem.tune[9], problem.tune[2]
+            length, problem.frequencies[wave], problem.smoothness
         )
-        precision, first = 1.0 / (1.0 + problem.tune[1] * variance), START + conditions + wave
+        precision, first = 1.0 / (1.0 + variance), START + conditions + wave
         scale = sqrt(variance * precision)
         mean = squares = by_log_scale = 0.0 * scale
         for c in range(conditions):

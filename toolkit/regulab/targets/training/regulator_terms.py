@@ -7,6 +7,7 @@ log protein that genes respond to.
 from regulab.runtime.compiled import inlined, part
 from regulab.runtime.lane_math import exp, if_less, log, softplus
 from regulab.runtime.lanes import Lanes, as_lanes
+from regulab.targets.noise import PEAK
 from regulab.targets.training.problem import (
     BASELINE,
     LENGTH,
@@ -28,7 +29,14 @@ from regulab.targets.training.series import (
     relax_backward,
 )
 
-_START_SD = 0.5
+# Gaussian priors on rows of the table, as (row, mean, sd).
+TF_PRIORS = (
+    (PROTEIN_DECAY, -0.5, 2**0.5),
+    (BASELINE, -1.5, 2.0),
+    (LENGTH, 0.0, 1.0),
+    (LIKENESS, 0.0, 1.5),
+)
+START_SD = 0.5
 _LEAST_MRNA = 1e-3
 _AT_ONCE = 1e9
 
@@ -48,7 +56,7 @@ def solve_regulators(problem: Problem, table: Lanes, block: Lanes) -> None:
     )
     sum_waves(problem, table, block[TARGET])
     for p in range(points):
-        block[TARGET, p] = problem.tune[3] * softplus(block[TARGET, p]) + _LEAST_MRNA
+        block[TARGET, p] = PEAK * softplus(block[TARGET, p]) + _LEAST_MRNA
     for c in range(problem.conditions):
         block[CURVE, c * times] = block[TARGET, c * times] * exp(table[START + c] * translated)
     relax(problem.steps, _decay(translated, table), block)
@@ -70,12 +78,7 @@ def regulator_terms(problem: Problem, table: Lanes, block: Lanes, gradient: Lane
         as_lanes(problem.translated)[0],
     )
     density = mean = 0.0 * translated
-    for row, centre, sd in (
-        (PROTEIN_DECAY, -0.5, 2**0.5),
-        (BASELINE, problem.tune[6], 2.0),
-        (LENGTH, problem.tune[7], problem.tune[8] ** 0.5),
-        (LIKENESS, 0.0, 1.5),
-    ):
+    for row, centre, sd in TF_PRIORS:
         term, gradient[row] = normal(table[row], centre, sd)
         density += term
 
@@ -89,13 +92,11 @@ def regulator_terms(problem: Problem, table: Lanes, block: Lanes, gradient: Lane
     for c in range(problem.conditions):
         by_log_start = block[BY_CURVE, c * times] * block[CURVE, c * times]
         block[BY_TARGET, c * times] += by_log_start / block[TARGET, c * times]
-        term, slope = normal(table[START + c], 0.0, _START_SD)
+        term, slope = normal(table[START + c], 0.0, START_SD)
         density += term
         gradient[START + c] = slope + by_log_start * translated
     for p in range(points):
         # The slope of softplus, in terms of its value.
-        block[BY_TARGET, p] *= problem.tune[3] * (
-            1.0 - exp((_LEAST_MRNA - block[TARGET, p]) * (1 / problem.tune[3]))
-        )
+        block[BY_TARGET, p] *= PEAK * (1.0 - exp((_LEAST_MRNA - block[TARGET, p]) * (1 / PEAK)))
         gradient[BASELINE] += block[BY_TARGET, p]
     return density + wave_terms(problem, table, block[BY_TARGET], gradient)

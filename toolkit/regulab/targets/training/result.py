@@ -85,7 +85,8 @@ class Fit:
         state = self.diagnostics.summary if self.diagnostics else "Its bands are approximate."
         data = "simulated " * self.simulated
         used = len(self.training_genes) - len(self.dropped_genes)
-        return f"<{self.method.title()} fit of {', '.join(self.tfs)} to {used} {data}training genes. {state}>"
+        genes = f"{used} {data}training genes"
+        return f"<{self.method.title()} fit of {', '.join(self.tfs)} to {genes}. {state}>"
 
     @property
     def conditions(self) -> tuple[str, ...]:

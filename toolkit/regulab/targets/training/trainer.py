@@ -41,7 +41,7 @@ def train(
     method: Method = "full",
     model: Model | str = "default",
     chains: int = 4,
-    max_draws: int = 1000,
+    max_draws: int = 1500,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Fit:
@@ -97,8 +97,14 @@ def _without_misfits(inputs: Inputs, problem: Problem, posterior: Posterior) -> 
     present = problem.data[:-1, PRESENT] > 0
     known = problem.data[:-1, KNOWN_VARIANCE][present].mean()
     kept = learned <= max(known or np.median(learned), np.quantile(learned, 0.25))
-    note = f"The robust fit dropped {counted(genes - kept.sum(), 'training gene')} of {genes} as unexplained."
+    note = f"The robust fit kept {counted(int(kept.sum()), 'training gene')} of {genes}."
     return replace(inputs, known=inputs.known[kept], notes=(*inputs.notes, note))
+
+
+def _overfit(problem: Problem) -> float:
+    """How far a mode understates the log noise variance, having fitted some of the noise."""
+    samples, fitted = len(problem.points), problem.gene_shape[1] - 1
+    return float(np.log(samples / max(samples - fitted, samples / 3)))
 
 
 def _summarise(
@@ -145,7 +151,8 @@ def _summarise(
         * only_translated,
         weights=pd.DataFrame(links | band(np.concatenate(weights))),
         noise_mix=model.learn_noise * mix / mix.sum(),
-        typical_noise=float(noise[TYPICAL_NOISE]),
+        typical_noise=float(noise[TYPICAL_NOISE])
+        + (0 if posterior.diagnostics else _overfit(problem)),
         training_genes=everyone,
         dropped_genes=tuple(gene for gene in everyone if gene not in known.index),
         diagnostics=posterior.diagnostics,
