@@ -15,7 +15,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 SCREEN = {"width": 1366, "height": 768}
-PATIENCE = 240  # seconds: the first run may have to compile, on a busy machine
+PATIENCE = 120  # seconds: the first run may have to compile, on a busy machine
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -139,7 +139,7 @@ class Notebook:
         self.page.mouse.up()
 
     def press(self, label):
-        self.app.get_by_role("button", name=label, exact=True).click()
+        self.app.get_by_text(label, exact=True).click()
 
     def close(self):
         self.page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
