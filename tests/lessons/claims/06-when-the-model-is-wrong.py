@@ -40,6 +40,7 @@ def claim_noise_makes_it_unsure_and_unk_makes_it_wrong(stress):
 def claim_conditions_help_against_a_confounder_and_replicates_do_not(mistakes):
     fooled = {name: rates["genes with UNK"] for name, rates in mistakes.items()}
     assert fooled["four replicates"] > fooled["as it is"] > fooled["four conditions"]
+    assert fooled["default model"] < fooled["as it is"]
     assert fooled["four conditions"] < 0.6 * fooled["four replicates"]
     assert all(rates["genes with UNK"] > rates["genes without UNK"] for rates in mistakes.values())
 

@@ -7,7 +7,7 @@ from regulab.evaluation import Calibration, Roc, calibration, roc
 from regulab.plots import style
 from regulab.runtime import Progress, stage
 from regulab.simulation import Scenario, simulate
-from regulab.studies.sweeps import quick_scan
+from regulab.targets import scan, train
 
 CLEAN = Scenario(test_genes=600, unk_reach=0.0, wrong_links=0.0)
 _FAULTS = ("unk_reach", "wrong_links", "noise", "link_rate")
@@ -57,7 +57,7 @@ class StressTest(App):
         style.title(ranking, "Is the order right?")
         style.title(honesty, "Are the probabilities right?")
         sentence = (
-            f"Quick scan of {CLEAN.test_genes} genes: AUC {yours[0].auc:.2f}, calibration error "
+            f"{CLEAN.test_genes} genes: AUC {yours[0].auc:.2f}, calibration error "
             f"{yours[1].expected_error:.3f}, Brier score {yours[1].brier:.3f}."
         )
         self.canvas.show(f"ROC and calibration curves, beside those of a clean world. {sentence}")
@@ -66,5 +66,8 @@ class StressTest(App):
 
 def _marks(scenario: Scenario, seed: int, model: str, progress: Progress) -> Marks:
     simulation = simulate(scenario, seed)
-    found = quick_scan(simulation.expression, simulation.known, model, progress)
+    data, known = simulation.expression, simulation.known
+    fit = train(data, known, method="quick", model=model, progress=stage(progress, 0, 0.2))
+    # Only a full scan allows for a hidden TF and learns its priors, as the default model does.
+    found = scan(fit, data, method="full", progress=stage(progress, 0.2, 1))
     return roc(found, simulation.truth), calibration(found, simulation.truth)

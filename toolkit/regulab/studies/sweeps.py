@@ -23,12 +23,10 @@ _MOST_REMEMBERED = 10_000
 _remembered: dict[tuple[Any, ...], float] = {}
 
 
-def quick_scan(
-    expression: Expression, known: pd.DataFrame, model: str = "default", progress: Progress = silent
-) -> Scan:
+def quick_scan(expression: Expression, known: pd.DataFrame, progress: Progress = silent) -> Scan:
     """Train and scan by the quick method."""
-    fit = train(expression, known, method="quick", model=model, progress=stage(progress, 0, 0.6))
-    return scan(fit, expression, progress=stage(progress, 0.6, 1))
+    fit = train(expression, known, method="quick", progress=stage(progress, 0, 0.5))
+    return scan(fit, expression, progress=stage(progress, 0.5, 1))
 
 
 def pooled_auc(
