@@ -42,3 +42,4 @@ from .targets import Scan as Scan
 from .targets import gene_curves as gene_curves
 from .targets import scan as scan
 from .targets import train as train
+from .targets import chib_scan as chib_scan

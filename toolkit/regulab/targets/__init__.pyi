@@ -1,5 +1,6 @@
 from .model import Model as Model
 from .priors import GenePrior as GenePrior
+from .reference.chib import chib_scan as chib_scan
 from .scanning.curves import gene_curves as gene_curves
 from .scanning.result import Scan as Scan
 from .scanning.scanner import scan as scan

@@ -1,0 +1,1 @@
+"""The paper's own way to scan, in plain NumPy: slow, and meant to be read."""
