@@ -32,6 +32,9 @@ _CACHE_LINE = 64
 Lanes = Any
 """In annotations: sixteen numbers, or an array of such values."""
 
+# Callers do not pass the typing context that an intrinsic's signature shows.
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
 
 class LanesType(types.Type):
     def __init__(self, real: types.Float) -> None:
@@ -61,7 +64,7 @@ def _repeat(context: Any, builder: Any, source: types.Number, kind: LanesType, v
     return builder.shuffle_vector(first, empty, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
-@intrinsic
+@_intrinsic
 def as_lanes(typing_context: Any, array: types.Array) -> Any:
     """A view of a C-ordered array whose last axis has length LANES, without that axis."""
     if array.layout != "C":
@@ -125,7 +128,7 @@ def llvm_function(builder: Any, name: str, result: ir.Type, *values: Any, **opti
     return builder.call(function, values, **options)
 
 
-@intrinsic
+@_intrinsic
 def total(typing_context: Any, lanes: types.Type) -> Any:
     """The sum of the sixteen numbers."""
     if not isinstance(lanes, LanesType):

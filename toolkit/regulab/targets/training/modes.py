@@ -1,6 +1,7 @@
 """Find a mode of the training posterior, from a guess that the data suggest."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from regulab.data import FloatArray
@@ -95,7 +96,9 @@ def _common_drive(problem: Problem, values: FloatArray, say: FloatArray) -> Floa
     return np.exp(drive[sample_point])
 
 
-def _pass_through(problem: Problem, column: FloatArray, mrna: FloatArray, seen: FloatArray) -> None:
+def _pass_through(
+    problem: Problem, column: FloatArray, mrna: FloatArray, seen: NDArray[np.bool_]
+) -> None:
     """Set one TF's baseline and waves by ridge regression on its mRNA."""
     waves, times = problem.basis.shape
     length, _ = length_scale.py_func(problem.shortest_length, column[LENGTH])  # type: ignore[attr-defined]

@@ -6,9 +6,10 @@ no data, and simply follow their prior.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regulab.data import FloatArray
 from regulab.runtime.lanes import LANES, aligned
@@ -68,9 +69,10 @@ class Problem(NamedTuple):
     def in_single_precision(self) -> "Problem":
         """Twice as fast, and fine for sampling, but too coarse for finite differences."""
         lanes = ("basis", "translated", "link_chance", "data")
-        return self._replace(**{name: aligned(getattr(self, name), np.float32) for name in lanes})
+        single: dict[str, Any] = {name: aligned(getattr(self, name), np.float32) for name in lanes}
+        return self._replace(**single)
 
-    def split(self, position: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+    def split(self, position: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         """Views of the regulators' table, the noise numbers and the genes' tables."""
         lead, end = position.shape[:-1], self.shared_size
         return (

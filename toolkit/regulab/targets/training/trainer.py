@@ -41,7 +41,7 @@ def train(
     method: Method = "full",
     model: Model | str = "default",
     chains: int = 4,
-    max_draws: int = 1500,
+    max_draws: int = 2500,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Fit:

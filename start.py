@@ -1,0 +1,61 @@
+"""Set regulab up in .venv, then open the lessons or run the tests.
+
+python3 start.py                  open the first lesson
+python3 start.py test [OPTIONS]   run the tests, passing any options to pytest
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(requirement: str) -> None:
+    """Install the checkout, unless that was already done for this list of dependencies."""
+    wanted = f"{ROOT} {requirement}".encode() + (ROOT / "pyproject.toml").read_bytes()
+    done = ENVIRONMENT / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
+    if done.exists():
+        return
+    print("Installing regulab into .venv. This takes a minute or two, once.", flush=True)
+    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    command = [PYTHON, "-m", "pip", "install", "--quiet", "--editable", requirement]
+    if subprocess.call(command, cwd=ROOT):
+        sys.exit("The installation failed; pip's reason is above. Run this again to retry.")
+    done.touch()
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036  (this file runs before anything is checked)
+        sys.exit("regulab needs Python 3.11 or later.")
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    if arguments[:1] == ["test"]:
+        install(".[test]")
+        command = [
+            PYTHON,
+            "-m",
+            "pytest",
+            "--numprocesses=auto",
+            "--maxprocesses=4",
+            *arguments[1:],
+        ]
+    else:
+        install(".")
+        command = [PYTHON, "-m", "regulab", "lab", *arguments]
+    process = subprocess.Popen(command, cwd=ROOT)
+    while True:
+        try:
+            return process.wait()
+        except KeyboardInterrupt:
+            pass  # the child got it too, and JupyterLab asks before it stops
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
