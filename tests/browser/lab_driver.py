@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,7 +16,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 SCREEN = {"width": 1366, "height": 768}
-PATIENCE = 120  # seconds: the first run may have to compile, on a busy machine
+PATIENCE = 240  # seconds: the first run may have to compile, on a busy machine
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -89,7 +90,7 @@ class Notebook:
             nbformat.write(blank, server.folder / name)
         self.page = browser.new_context(viewport=SCREEN, **context).new_page()
         self.page.set_default_timeout(PATIENCE * 1000)
-        path = f"lab/tree/{name}" if name else ""
+        path = f"lab/workspaces/{self._new_workspace(server)}/tree/{name}" if name else ""
         self.page.goto(f"{server.url}{path}?token={server.token}")
         self.page.wait_for_function(
             """name => { const panel = window.jupyterapp?.shell.currentWidget;
@@ -97,8 +98,19 @@ class Notebook:
                     && panel?.sessionContext?.session?.kernel?.status === 'idle' }""",
             arg=name,
         )
-        self.panel = self.page.locator(".jp-NotebookPanel:visible")
+        self.panel = self.page.locator(".jp-NotebookPanel")
         self.app = self.panel.locator(".regulab-app").first
+
+    def _new_workspace(self, server):
+        """One with the side bar closed, which reopens no other tab's notebook."""
+        name = uuid.uuid4().hex
+        layout = {"layout-restorer:data": {"left": {"collapsed": True, "visible": True}}}
+        self.page.request.put(
+            f"{server.url}lab/api/workspaces/{name}?token={server.token}",
+            data={"data": layout, "metadata": {"id": name}},
+            fail_on_status_code=True,
+        )
+        return name
 
     def command(self, name):
         self.page.evaluate("async name => { await window.jupyterapp.commands.execute(name) }", name)

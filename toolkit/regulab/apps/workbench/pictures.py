@@ -20,7 +20,7 @@ from regulab.targets import Fit
 
 EVERY_TF = "every TF"
 _PROFILE_MARGINS = {"left": 0.05, "right": 0.845, "bottom": 0.205, "top": 0.88, "wspace": 0.07}
-_ROC_MARGINS = {"left": 0.115, "right": 0.635, "bottom": 0.155, "top": 0.915}
+_ROC_MARGINS = {"left": 0.115, "right": 0.615, "bottom": 0.155, "top": 0.915}
 _RIVAL_LINES = ("--", ":")
 
 

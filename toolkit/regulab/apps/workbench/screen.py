@@ -196,7 +196,7 @@ class Workbench(App):
             self._about.add_class("regulab-aside"),
             *(named[name] for name in first),
             folded("More settings", *more),
-            heading("Yeast"),
+            heading("Yeast").add_class("regulab-aside"),
             *self._yeast.controls.values(),
             self._yeast.note,
         ]
