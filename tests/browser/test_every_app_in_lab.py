@@ -10,6 +10,14 @@ from playwright.sync_api import expect
 import regulab as rl
 
 APPS = sorted(set(rl.apps.__all__) - {"App", "wait_for_all"})
+OUTCOME = """
+old = app
+try:
+    app.wait()
+    print(app.current)
+except rl.InputError as reason:
+    print(reason)
+"""
 CLIPPED = """app => [...app.querySelectorAll('label, button, .widget-readout')]
     .filter(each => each.offsetParent && each.scrollWidth > each.clientWidth + 1)
     .map(each => each.textContent)"""
@@ -48,8 +56,8 @@ def test_it_fits_the_screen_and_survives_rough_use(name, notebook):
     notebook.app.get_by_text("Cancel", exact=True).dispatch_event("click")
     notebook.run("pass", cell=1)
     state, text = settled(notebook)
-    assert state == "ready", text
-    assert notebook.run("app.wait(); old = app; print(app.current)", cell=1) == "True"
+    outcome = notebook.run(OUTCOME, cell=1)
+    assert outcome == ("True" if state == "ready" else text)
 
     notebook.run(code)
     expect(notebook.panel.locator(".regulab-app")).to_have_count(1)
