@@ -18,6 +18,7 @@ COMMANDS = (
     "targets",
     "activities",
     "data",
+    "fly",
     "course",
 )  # fmt: skip
 

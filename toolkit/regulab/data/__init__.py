@@ -5,6 +5,7 @@ from regulab.data.expression import Expression, FloatArray
 from regulab.data.expression_reader import read_expression
 from regulab.data.link_reader import read_links
 from regulab.data.matching import match_links
+from regulab.data.replicates import average_replicates
 from regulab.data.scales import as_levels, as_log
 from regulab.data.sources import Source, read_text_table
 
@@ -14,6 +15,7 @@ __all__ = [
     "Source",
     "as_levels",
     "as_log",
+    "average_replicates",
     "match_links",
     "normalise_counts",
     "read_expression",

@@ -2,6 +2,7 @@ from . import style as style
 from .confusion_table import confusion as confusion
 from .correlation_map import tf_correlations as tf_correlations
 from .enrichment_bars import enrichment as enrichment
+from .fly_figures import fly_figure as fly_figure
 from .gene_activities import activities as activities
 from .gene_activities import regulators as regulators
 from .gene_fits import best_fit as best_fit

@@ -23,7 +23,7 @@ def _matrix(links: pd.DataFrame, column: str = "score") -> pd.DataFrame:
     return links.pivot(index="gene", columns="tf", values=column)
 
 
-def _deal(known: pd.DataFrame, rng: np.random.Generator) -> list[pd.Index]:
+def deal_folds(known: pd.DataFrame, rng: np.random.Generator) -> list[pd.Index]:
     """Folds of genes, dealt by pattern so that every fold gets its share of each TF's targets."""
     drawn = known.iloc[rng.permutation(len(known))[:MOST_HIDDEN_GENES]]
     rarest_first = list(drawn.sum().sort_values(kind="stable").index)
@@ -42,7 +42,7 @@ def hold_out(
     rng = stream(seed, "held-out genes")
     tf_rows = {expression.find(tf) for tf in known}
     known = known[[expression.find(gene) not in tf_rows for gene in known.index]]
-    folds = _deal(known, rng)
+    folds = deal_folds(known, rng)
     if len(known) < 2 * FOLDS or not all(known.drop(fold).any().all() for fold in folds):
         return None, None
     hidden = known.loc[[gene for fold in folds for gene in fold]]
