@@ -65,7 +65,7 @@ def fly_files(
     }
     sections: dict[str, list[Block]] = {
         "Against DroID": [
-            f"The confirmed share of each TF's top {TOP_OF_A_TF} links, and of the pooled top {TOP}.",
+            f"The confirmed share of each TF's top {TOP_OF_A_TF}, and of the pooled top {TOP}.",
             table(tables["precision"]),
             "The area under the ROC curve. Chance is 0.5.",
             table(tables["auc"]),
