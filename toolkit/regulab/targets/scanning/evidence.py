@@ -2,7 +2,7 @@
 
 The evidence is the mean of likelihood x prior / proposal over draws of the gene's parameters and
 of the TF profiles. Every pattern gets a few batches. The rest go where the remaining error moves
-the pattern probabilities most.
+the link probabilities most.
 """
 
 from typing import NamedTuple
@@ -31,6 +31,7 @@ class Results(NamedTuple):
     tallies: FloatArray  # (genes, patterns, COLUMNS)
     draws: FloatArray  # (genes, patterns, kept, rows + 1): posterior draws, and their profile
     proposals: FloatArray  # room for the gene at hand
+    links: FloatArray  # the same
 
     @classmethod
     def fitting(cls, setting: Setting, genes: int, kept: int) -> "Results":
@@ -39,6 +40,7 @@ class Results(NamedTuple):
             np.zeros((genes, patterns, COLUMNS)),
             np.zeros((genes, patterns, kept, setting.prior.shape[1] + 1), np.float32),
             np.zeros((patterns, COVARIANCE + 2 * size, size), np.float32),
+            np.zeros((2, setting.tfs)),
         )
 
 
@@ -62,7 +64,7 @@ def integrate(
             if spent < budget.first * patterns:
                 pattern = spent // budget.first
             elif (spent - budget.first * patterns) % stint == 0:
-                pattern = neediest(setting.log_pattern_prior, tallies, budget)
+                pattern = neediest(setting, tallies, budget, results.links)
             if pattern < 0:
                 break
             size, state, tally = 0, results.proposals[pattern], tallies[pattern]

@@ -80,6 +80,7 @@ class Job:
             log_protein=aligned(
                 np.moveaxis(profiles.reshape(-1, LANES, *profiles.shape[1:]), 1, -1), np.float32
             ),
+            tfs=len(self.fit.tfs),
             steps=self.fit.grid.steps.astype(np.float32),
             points=self.points,
             conditions=self.points // len(self.fit.times),

@@ -25,6 +25,7 @@ class Setting(NamedTuple):
     """What all genes share."""
 
     log_protein: FloatArray  # (groups, regulators, grid points, LANES): draws from training
+    tfs: int  # the regulators that are not hidden
     steps: FloatArray
     points: IntArray  # each sample's grid point, in rising order
     conditions: IntArray  # each sample's condition
@@ -41,8 +42,8 @@ class Budget(NamedTuple):
 
     first: int  # batches for every pattern
     most: int  # batches in all
-    tolerance: float  # the Monte Carlo error of the pattern probabilities that will do
-    doubt: float = 12.0  # how far too low a log evidence from one poor batch may be
+    tolerance: float  # the Monte Carlo error of a link's probability that will do
+    doubt: float = 30.0  # batches before a proposal's own error estimate is believed
 
 
 class Batch(NamedTuple):

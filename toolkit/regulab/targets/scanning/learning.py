@@ -34,7 +34,7 @@ def learned_prior(job: Job, method: Method, progress: Progress) -> GenePrior:
     rows = job.candidates()
     rows = rows[job.measured(rows)]
     rows = rows[np.argsort(job.tickets(rows), kind="stable")]
-    budget = Budget(2, 48 + 3 * 2 ** len(prior.rates), 0.08)
+    budget = Budget(2, 48 + 3 * 2 ** len(prior.rates), 0.1, doubt=10.0)
     for number, genes in enumerate(_GENES_BY_ROUND if len(rows) else ()):
         progress(number / len(_GENES_BY_ROUND), "Learning what genes are like")
         chunks = list(job.integrate(rows[:genes], prior, budget, _KEPT, salt=number + 1))

@@ -26,8 +26,8 @@ from regulab.targets.training.result import Fit
 
 def budget_for(method: Method, patterns: int) -> Budget:
     if method == "quick":
-        return Budget(2, 8 + 5 * patterns // 2, 0.06, doubt=4.0)
-    return Budget(3, 1000 + 16 * patterns, 0.038)
+        return Budget(2, 6 + 5 * patterns // 2, 0.08, doubt=10.0)
+    return Budget(3, 2500 + 8 * patterns, 0.035)
 
 
 def scan(

@@ -4,14 +4,14 @@ from regulab.data import FloatArray
 from regulab.runtime.compiled import part
 from regulab.runtime.lane_math import exp, log, sqrt
 from regulab.runtime.lanes import LANES, as_lanes
-from regulab.targets.scanning.layout import BATCH, Batch, Budget
+from regulab.targets.scanning.layout import BATCH, Batch, Budget, Setting
 from regulab.targets.scanning.pools import random_below
 from regulab.targets.scanning.proposal import relative_weights
 from regulab.targets.scanning.weighing import NOTHING
 
 # Columns of a tally. Sums of weights are kept relative to exp(_TOP).
-LOG_EVIDENCE, EFFECTIVE, BATCHES, _TOP, _SUM, _SQUARES, _COUNT, _QUALITY, _HOPE = range(9)
-COLUMNS = _HOPE + 1
+LOG_EVIDENCE, EFFECTIVE, BATCHES, _TOP, _SUM, _SQUARES, _COUNT, _QUALITY, _SHARE = range(9)
+COLUMNS = _SHARE + 1
 
 
 @part
@@ -49,28 +49,41 @@ def record(batch: Batch, top: float, tally: FloatArray, kept: FloatArray) -> flo
 
 
 @part
-def neediest(log_pattern_prior: FloatArray, tallies: FloatArray, budget: Budget) -> int:
-    """The pattern on which a batch is best spent, or -1 once the error is small enough."""
-    highest, total = NOTHING, 0.0
+def neediest(setting: Setting, tallies: FloatArray, budget: Budget, links: FloatArray) -> int:
+    """The pattern on which a batch is best spent, or -1 once the error is small enough.
+
+    `links` is room for each TF's link probability and its Monte Carlo variance.
+    """
+    log_prior, highest, total = setting.log_pattern_prior, NOTHING, 0.0
     for pattern in range(len(tallies)):
-        # A proposal that has not yet found its mode underestimates, so give it the benefit of
-        # the doubt. Nor can a pattern be far worse than the same one with a link fewer.
+        highest = max(highest, tallies[pattern, LOG_EVIDENCE] + log_prior[pattern])
+    for pattern in range(len(tallies)):
+        tallies[pattern, _SHARE] = exp(
+            tallies[pattern, LOG_EVIDENCE] + log_prior[pattern] - highest
+        )
+        total += tallies[pattern, _SHARE]
+    for tf in range(setting.tfs):
+        links[0, tf] = links[1, tf] = 0.0
+        for pattern in range(len(tallies)):
+            links[0, tf] += (pattern >> tf & 1) * tallies[pattern, _SHARE] / total
+
+    chosen, best_gain, worst = -1, 0.0, 0.0
+    for pattern in range(len(tallies)):
         tally, bit = tallies[pattern], 1
-        hope = tally[LOG_EVIDENCE] + budget.doubt / sqrt(tally[BATCHES] * tally[EFFECTIVE])
+        share, error = tally[_SHARE] / total, 1 / sqrt(tally[EFFECTIVE])
+        # A young proposal may not have found its mode, and then underestimates. Nor can a
+        # pattern be far worse than the same one with a link fewer.
+        rise = error * (1 + budget.doubt / tally[BATCHES])
         while bit <= pattern and tally[BATCHES] < 4 * budget.first:
             if pattern & bit:
-                hope = max(hope, tallies[pattern - bit, LOG_EVIDENCE] - 1.0)
+                rise = max(rise, tallies[pattern - bit, LOG_EVIDENCE] - 1.5 - tally[LOG_EVIDENCE])
             bit *= 2
-        tally[_HOPE] = hope + log_pattern_prior[pattern]
-        highest = max(highest, tally[_HOPE])
-    for pattern in range(len(tallies)):
-        tallies[pattern, _HOPE] = exp(tallies[pattern, _HOPE] - highest)
-        total += tallies[pattern, _HOPE]
-    chosen, best_gain, variance = -1, 0.0, 0.0
-    for pattern in range(len(tallies)):
-        share = tallies[pattern, _HOPE] / total
-        own_variance = (share * (1.03 - share)) ** 2 / tallies[pattern, EFFECTIVE]
-        variance += own_variance
-        if own_variance > best_gain * tallies[pattern, BATCHES]:
-            chosen, best_gain = pattern, own_variance / tallies[pattern, BATCHES]
-    return chosen if variance > budget.tolerance**2 else -1
+        more, less = share * (exp(rise) - 1), share * (1 - exp(-error))
+        swing, gain = max(more / (1 + more), less / (1 - less)), 0.0
+        for tf in range(setting.tfs):
+            variance = (swing * ((pattern >> tf & 1) - links[0, tf])) ** 2
+            links[1, tf] += variance
+            gain, worst = gain + variance / tally[BATCHES], max(worst, links[1, tf])
+        if gain > best_gain:
+            chosen, best_gain = pattern, gain
+    return chosen if worst > budget.tolerance**2 else -1
