@@ -1,4 +1,4 @@
-"""The apps of lessons 1, 2, 5 and 6, from a control's move to the finished picture."""
+"""The apps of lessons 1 to 6, from a control's move to the finished picture."""
 
 from itertools import count
 
@@ -38,6 +38,16 @@ def threshold_frame():
 @case("ScenarioBuilder: a new simulation on show", target=0.5)
 def builder_update():
     return _moving(rl.apps.ScenarioBuilder(), "noise", 0.03, 0.005)
+
+
+@case("PriorDraws: new curves on show", repeats=9)
+def prior_update():
+    return _moving(rl.apps.PriorDraws(), "seed", 1, 1)
+
+
+@case("GeneBrowser: the next gene on show", target=0.5, repeats=9)
+def browser_update():
+    return _moving(rl.apps.GeneBrowser(), "gene", 2, 1)
 
 
 @case("StressTest: a new ROC and calibration curve", target=0.5)

@@ -1,6 +1,10 @@
 from .designer import Designer as Designer
+from .gene_browser import GeneBrowser as GeneBrowser
 from .kinetics import Kinetics as Kinetics
+from .narrowing_bands import NarrowingBands as NarrowingBands
 from .own_data import OwnData as OwnData
+from .p53_activity import P53Activity as P53Activity
+from .prior_draws import PriorDraws as PriorDraws
 from .scenario_builder import ScenarioBuilder as ScenarioBuilder
 from .shared import App as App
 from .shared import wait_for_all as wait_for_all

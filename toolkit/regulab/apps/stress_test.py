@@ -2,7 +2,7 @@
 
 from regulab import plots
 from regulab.apps.shared import App, Canvas, Settings, choice, slider
-from regulab.apps.shared.scenario_controls import scenario_controls
+from regulab.apps.shared.scenario_controls import MODELS, scenario_controls
 from regulab.evaluation import Calibration, Roc, calibration, roc
 from regulab.plots import style
 from regulab.runtime import Progress, stage
@@ -21,10 +21,9 @@ class StressTest(App):
     def __init__(self) -> None:
         shared = scenario_controls(CLEAN, seed=1)
         rate = "The share of possible links that are real. No model is told"
-        models = {"the paper's": "paper", "regulab's default": "default"}
         controls = {name: shared.pop(name) for name in ("unk_reach", "wrong_links", "noise")} | {
             "link_rate": slider("link rate", rate, CLEAN.link_rate, 0.1, 0.9, 0.05),
-            "model": choice("model", "The assumptions that the analysis makes", "paper", models),
+            "model": choice("model", "The assumptions that the analysis makes", "paper", MODELS),
             "seed": shared.pop("seed"),
         }
         for unused in shared.values():

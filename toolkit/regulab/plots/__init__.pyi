@@ -1,4 +1,5 @@
 from . import style as style
+from .chain_traces import traces as traces
 from .confusion_table import confusion as confusion
 from .correlation_map import tf_correlations as tf_correlations
 from .enrichment_bars import enrichment as enrichment
@@ -7,8 +8,10 @@ from .gene_activities import activities as activities
 from .gene_activities import regulators as regulators
 from .gene_fits import best_fit as best_fit
 from .gene_fits import measurements as measurements
+from .gene_fits import pattern_fits as pattern_fits
 from .method_intervals import comparison as comparison
 from .precision_curves import precision_recall as precision_recall
+from .prior_curves import prior_draws as prior_draws
 from .reliability import calibration as calibration
 from .roc_curves import roc as roc
 from .sweep_lines import sweep as sweep

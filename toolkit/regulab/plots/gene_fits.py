@@ -44,18 +44,37 @@ def best_fit(
     """
     ax = style.axes(ax)
     pattern, probability = curves.iloc[curves["probability"].argmax()][["pattern", "probability"]]
-    series = expression.series(gene)
-    for at, (condition, curve) in enumerate(
-        curves[curves["pattern"] == pattern].groupby("condition", sort=False)
-    ):
-        line = style.series_style(at)
-        ax.fill_between(
-            curve["time"], curve["lower"], curve["upper"], color=line["color"], alpha=0.2, linewidth=0
-        )
-        ax.plot(curve["time"], curve["mean"], label=style.plain(condition), **line)
-        points = series[series["condition"] == condition]
-        ax.plot(points["time"], points["value"], "o", markersize=3, color=line["color"])
+    _curves_and_points(ax, curves[curves["pattern"] == pattern], expression.series(gene))
     ax.set(xlabel="time", ylabel="mRNA")
     style.title(ax, f"{gene}\n{pattern} ({probability:.2f})")
     style.mark_simulated(ax, expression.simulated)
     return ax
+
+
+def pattern_fits(
+    curves: pd.DataFrame, expression: "Expression", gene: str, *, ax: Iterable[Axes] | None = None
+) -> list[Axes]:
+    """One gene under every pattern in `curves`, a panel each. Arguments are as for `best_fit`."""
+    by_pattern = curves.groupby("pattern", sort=False)
+    panels = style.panels(ax, by_pattern.ngroups, (2.6, 2.2), sharex=True, sharey=True)
+    series = expression.series(gene)
+    for panel, (pattern, curve) in zip(panels, by_pattern, strict=True):
+        _curves_and_points(panel, curve, series)
+        style.title(panel, f"{pattern}: {curve['probability'].iloc[0]:.0%}")
+        panel.set(xlabel="time", ylabel="mRNA")
+        panel.label_outer()
+    if ax is None:
+        panels[0].figure.suptitle(style.plain(gene) + " (simulated)" * expression.simulated)
+        style.legend(panels[-1], "upper left", bbox_to_anchor=(1, 1))
+    return panels
+
+
+def _curves_and_points(ax: Axes, curves: pd.DataFrame, series: pd.DataFrame) -> None:
+    for at, (condition, curve) in enumerate(curves.groupby("condition", sort=False)):
+        line = style.series_style(at)
+        time, mean, lower, upper = (curve[c].to_numpy() for c in ("time", "mean", "lower", "upper"))
+        ax.fill_between(time, lower, upper, color=line["color"], alpha=0.2, linewidth=0)
+        ax.plot(time, mean, label=style.plain(condition), **line)
+        here = (series["condition"] == condition).to_numpy()
+        points = series["time"].to_numpy()[here], series["value"].to_numpy()[here]
+        ax.plot(*points, "o", markersize=3, color=line["color"])

@@ -1,10 +1,13 @@
 from .activity_analysis import analyse_activities as analyse_activities
+from .bands import band_coverage as band_coverage
+from .bands import band_width as band_width
 from .designs import Design as Design
 from .designs import score_design as score_design
 from .fly.choices import fly_choices as fly_choices
 from .fly.study import FlyStudy as FlyStudy
 from .fly.study import fly_study as fly_study
 from .inputs import read_inputs as read_inputs
+from .p53 import p53_targets as p53_targets
 from .q_value_check import false_calls as false_calls
 from .sweeps import quick_scan as quick_scan
 from .sweeps import sweep as sweep

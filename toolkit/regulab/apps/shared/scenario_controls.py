@@ -10,6 +10,7 @@ from regulab.apps.shared.controls import number, slider, steps
 from regulab.simulation import Scenario
 from regulab.simulation.scenario import SPAN
 
+MODELS = {"the paper's": "paper", "regulab's default": "default"}
 OVERLAPS = ("overlap_1", "overlap_2", "overlap_3", "overlap_4")
 _OVERLAP_TIP = "BEE's timing in condition {}: 0 is far from ANT's, 0.5 close to it, 1 a copy"
 _CONDITIONS_TIP = "How many experiments. The third moves CAR's pulse, the fourth ANT's"

@@ -1,0 +1,78 @@
+"""Lesson 3: credible bands, as training genes and conditions are added."""
+
+from matplotlib.axes import Axes
+
+from regulab import plots
+from regulab.apps.shared import App, Canvas, Settings, choice, slider, steps
+from regulab.plots import style
+from regulab.runtime import Progress
+from regulab.simulation import Scenario, simulate, true_profiles
+from regulab.studies.bands import band_coverage, band_width
+from regulab.targets import Fit, train
+
+_GENES = (0, 3, 10, 30, 60)
+_OVERLAPS = (0.5, 0.0, 0.5, 0.5)
+_METHODS = {"full (sampled)": "full", "quick (approximate)": "quick"}
+
+
+class NarrowingBands(App):
+    """Train on more and more data. `result` is the fit on show.
+
+    `widths` remembers every fit's band width, by (method, conditions, genes).
+    """
+
+    def __init__(self) -> None:
+        self.widths: dict[tuple[str, int, int], float] = {}
+        conditions = "In the second BEE is late, in the third CAR early, in the fourth ANT late"
+        method = "Run the chains, or only find the most probable curves and guess the bands"
+        controls = {
+            "genes": steps("training genes", "Genes whose links are roughly known", 0, _GENES),
+            "conditions": slider("conditions", conditions, 1, 1, len(_OVERLAPS)),
+            "method": choice("method", method, "full", _METHODS),
+        }
+        super().__init__(controls, [[Canvas(840, 250)], [Canvas(840, 190)]])
+
+    def compute(self, settings: Settings, progress: Progress) -> Fit:
+        simulation = simulate(_scenario(settings))
+        known = simulation.known.head(settings["genes"]) if settings["genes"] else None
+        tfs, method = simulation.scenario.tfs, settings["method"]
+        return train(simulation.expression, known, tfs=tfs, method=method, progress=progress)
+
+    def draw(self, settings: Settings, result: Fit) -> str:
+        truth = true_profiles(_scenario(settings))
+        truth = truth[~truth["hidden"]]
+        panels = self.canvas.panels(1, len(result.conditions), sharey=True)
+        for panel in plots.profiles(result, truth, ax=panels):
+            panel.set(ylim=(0, 8), xticks=range(0, 19, 6))
+        self.canvas.show("True TF proteins, with the inferred ones and their 95% bands.")
+
+        width = band_width(result)
+        self.widths[result.method, settings["conditions"], settings["genes"]] = width
+        history = self.canvases[1][0]
+        self._draw_widths(history.panels()[0], result.method)
+        history.show(f"Band width against training genes, for the fits so far. Now {width:.2f}.")
+        doubt = "" if result.converged else " The chains have NOT converged."
+        return (
+            f"The bands are {width:.2f} wide on average, and hold the truth "
+            f"{band_coverage(result, truth):.0%} of the time.{doubt}"
+        )
+
+    def _draw_widths(self, ax: Axes, method: str) -> None:
+        for conditions in range(1, len(_OVERLAPS) + 1):
+            if points := [
+                (place, self.widths[key])
+                for place, genes in enumerate(_GENES)
+                if (key := (method, conditions, genes)) in self.widths
+            ]:
+                look = style.series_style(conditions - 1) | {"marker": "osD^"[conditions - 1]}
+                ax.plot(*zip(*points, strict=True), label=str(conditions), **look)
+        ax.set_xticks(range(len(_GENES)), [str(genes) for genes in _GENES])
+        top = max(2, 1.1 * max(self.widths.values()))
+        ax.set(xlabel="training genes", ylabel="band width", xlim=(-0.2, 4.2), ylim=(0, top))
+        style.title(ax, f"Your {method} fits so far")
+        style.legend(ax, "upper left", bbox_to_anchor=(1, 1), title="conditions")
+
+
+def _scenario(settings: Settings) -> Scenario:
+    overlaps = _OVERLAPS[: settings["conditions"]]
+    return Scenario(overlaps=overlaps, training_genes=max(_GENES), test_genes=1)

@@ -1,0 +1,52 @@
+"""Lesson 3: the curves that the model finds plausible before it has seen any data."""
+
+import pandas as pd
+
+from regulab import plots
+from regulab.apps.shared import App, Canvas, Settings, choice, number, slider, steps
+from regulab.apps.shared.scenario_controls import MODELS
+from regulab.runtime import Progress
+from regulab.targets import prior_profiles
+
+_LENGTHS = {"1": 1.0, "2": 2.0, "3": 3.0, "5": 5.0, "9": 9.0, "18": 18.0, "any": 0.0}
+
+
+class PriorDraws(App):
+    """Draws from the prior over TF profiles. `result` is their table."""
+
+    def __init__(self) -> None:
+        length = "Roughly the hours that a curve needs to change. At 'any', each draw picks its own"
+        controls = {
+            "length": steps("length scale", length, 3.0, _LENGTHS),
+            "draws": slider("curves", "How many to draw", 4, 1, 30),
+            "model": choice("model", "Whose prior to draw from", "default", MODELS),
+            "seed": number("seed", "Another seed draws other curves", 0, 0, 999_999),
+        }
+        again = self.button("Draw again", "Other curves from the same prior", self.draw_again)
+        super().__init__(controls, [[Canvas(840, 300)]], actions=[again])
+
+    def draw_again(self) -> None:
+        """Go on to the next seed."""
+        seed = self.controls["seed"]
+        seed.value = (seed.value + 1) % (seed.max + 1)
+
+    def compute(self, settings: Settings, progress: Progress) -> pd.DataFrame:
+        length, model = settings["length"] or None, settings["model"]
+        return prior_profiles(settings["draws"], length=length, model=model, seed=settings["seed"])
+
+    def draw(self, settings: Settings, result: pd.DataFrame) -> str:
+        mrna, protein = plots.prior_draws(result, ax=self.canvas.panels(1, 2))
+        # The limits move in steps, so that most draws can reuse the drawn axes.
+        for panel, kind in ((mrna, "mrna"), (protein, "protein")):
+            top = 4 * (result[kind].max() // 4 + 1)
+            panel.set(ylim=(-0.02 * top, top), xticks=range(0, 19, 3))
+        sentence = (
+            f"No data were used. Length scale: {_extent(result['length'])} hours. "
+            f"Protein half-life: {_extent(result['half_life'])} hours."
+        )
+        self.canvas.show(f"Random smooth curves of TF mRNA, and the protein for each. {sentence}")
+        return sentence
+
+
+def _extent(values: pd.Series) -> str:
+    return " to ".join(dict.fromkeys(f"{value:.1f}" for value in (values.min(), values.max())))
