@@ -1,0 +1,85 @@
+import numpy as np
+from pytest import approx
+from scipy.stats import norm
+
+ALL = "ANT+BEE+CAR"
+
+
+def page(browser, **settings):
+    browser.set(**settings)
+    browser.wait()
+    return browser.result
+
+
+def claim_the_best_fit_takes_every_link(counts):
+    shares = counts / counts.sum()
+    assert shares.at[ALL, "true"] == approx(1 / 8, abs=0.04)
+    assert shares.at[ALL, "best fit"] > 0.97
+
+
+def claim_only_the_evidence_can_speak_against_a_link(ratios, evidence, bell):
+    assert min(ratio.max() for ratio in ratios.values()) > 1
+    assert evidence(bell(1.5), ratios["unlinked"]) < 0.2
+    assert evidence(bell(1.5), ratios["linked"]) > 3 > 1 > evidence(bell(15), ratios["linked"])
+
+
+def claim_the_grid_gives_the_average_over_the_prior(genes, curves, sd, ratios, evidence, bell):
+    guesses = np.append(0, norm.ppf(np.linspace(0, 1, 4001)[1:-1], scale=1.5))
+    likelihood = norm.pdf(genes["linked"], curves(guesses), sd).prod(axis=1)
+    expected = likelihood[1:].mean() / likelihood[0]
+    assert evidence(bell(1.5), ratios["linked"]) == approx(expected, rel=0.01)
+
+
+def claim_a_ten_times_wider_prior_costs_a_factor_of_ten(ratios, evidence, bell):
+    for ratio in ratios.values():
+        assert evidence(bell(1.5), ratio) / evidence(bell(15), ratio) == approx(10, rel=0.1)
+
+
+def claim_the_exercises_reproduce_the_scan(found, gene, table, by_hand):
+    assert table["posterior"].to_numpy() == approx(found.pattern_probabilities.loc[gene].to_numpy())
+    assert by_hand == approx(found.links.query("gene == @gene")["probability"].to_numpy())
+
+
+def claim_the_scan_is_right_more_often_and_leans_to_fewer_links(counts, right):
+    assert (counts["scan"] > 0).all()
+    assert 0.8 > right["scan"] > 2.5 * right["best fit"]
+    assert counts.at["none", "scan"] > counts.at["none", "true"]
+    assert counts.at[ALL, "scan"] < counts.at[ALL, "true"]
+
+
+def claim_gene_4_fits_alike_with_bee_and_the_simplest_wins(browser):
+    shown = page(browser, gene=4)
+    with_bee = shown.gain[shown.gain.index.str.contains("BEE")]
+    assert (shown.gene, shown.probabilities.idxmax()) == ("g0033", "BEE")
+    assert np.ptp(with_bee) < 1 and with_bee.min() > shown.gain.drop(with_bee.index).max() + 5
+
+
+def claim_a_low_prior_removes_only_weak_links(browser):
+    def links(shown):
+        return set(shown.probabilities.idxmax().split("+")) - {"none"}
+
+    before, after = page(browser, gene=10), page(browser, link_rate=0.01)
+    assert links(after) < links(before)
+    assert after.curves["mean"].equals(before.curves["mean"])
+    assert links(page(browser, gene=4)) == {"BEE"}
+
+
+def claim_unk_is_behind_confident_mistakes_and_more_so_in_the_papers_model(mistakes, sim):
+    false, by_unk = mistakes.iloc[1], mistakes.iloc[2]
+    assert (sim.genes["UNK"] != 0).mean() == approx(0.25, abs=0.06)
+    assert false["paper"] > false["default"] > 0
+    assert (by_unk > false / 2).all()
+
+
+def claim_the_two_algorithms_agree(slow, fast):
+    difference = (slow.pattern_probabilities - fast.pattern_probabilities).abs().to_numpy()
+    assert slow.method == "chib" and difference.max() < 0.2
+
+
+def claim_a_tf_tested_alone_takes_its_look_alikes_credit(found, true_patterns):
+    genes = true_patterns.index[true_patterns == "ANT"]
+    alone, together = (
+        links[(links["tf"] == "BEE") & links["gene"].isin(genes)]["probability"].mean()
+        for links in (found.restricted_links, found.links)
+    )
+    assert alone > together + 0.05
