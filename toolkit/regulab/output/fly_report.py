@@ -1,7 +1,6 @@
 """The fly study's report, figures and tables."""
 
 import io
-from itertools import product
 
 import pandas as pd
 
@@ -10,15 +9,17 @@ from regulab.output.page import Block, bullets, heading, new_figure, picture, re
 from regulab.output.tables import csv_bytes
 from regulab.plots.fly_figures import FIGURE_INCHES, fly_figure
 from regulab.runtime import Progress, silent
-from regulab.studies.fly.rivals import CORRELATION, OURS, PUBLISHED
+from regulab.studies.fly.rivals import CORRELATION, LEVEL, OURS, PUBLISHED, SIGNED
 from regulab.studies.fly.study import QUESTIONS, TOP, TOP_OF_A_TF, FlyStudy
 
-BOOTSTRAP_TOPS = (TOP, 800)
+_CONTESTS = (("links", 1600), *((question, TOP) for question in QUESTIONS))
 _CAPTIONS = {
-    1: "The paper's example gene, fitted with BAP, with MEF2 and with both.",
+    1: "The paper's example gene, fitted with BAP, with MEF2 and with both. Each fit may "
+    "also use the hidden regulator.",
     5: "Each TF's inferred protein, and its mRNA as fitted and measured. Bands hold 95%.",
     8: "The share of the best-ranked links, and pairs of links, that DroID lists.",
-    9: "The share of the most confident genes whose most probable pattern DroID confirms.",
+    9: "The share of the most confident genes whose most probable pattern DroID confirms. Most "
+    "genes have no link in DroID, so panel a rewards a method that often predicts none.",
 }
 _DIFFERENCES = (
     "The expression data are not the paper's: RNA-seq stands in for its microarrays. The "
@@ -45,10 +46,9 @@ def fly_files(
         files[f"figure-{number}.png"] = png.getvalue()
         figures += [heading(f"Figure {number}"), caption, picture(figure, caption)]
 
-    contests = list(product(QUESTIONS, BOOTSTRAP_TOPS))
     comparisons = {}
-    for done, (question, top) in enumerate(contests):
-        progress(done / len(contests), "Resampling genes")
+    for done, (question, top) in enumerate(_CONTESTS):
+        progress(done / len(_CONTESTS), "Resampling genes")
         comparisons[question, top] = _contest_table(study.bootstrap(question, top, resamples))
     enrichments = {
         (question, method): result.table.assign(chance=result.chance).set_index("top")
@@ -65,7 +65,8 @@ def fly_files(
     }
     sections: dict[str, list[Block]] = {
         "Against DroID": [
-            f"The confirmed share of each TF's top {TOP_OF_A_TF}, and of the pooled top {TOP}.",
+            f"The confirmed share of each TF's top {TOP_OF_A_TF}, and of the pooled top {TOP}. "
+            "Shuffled is what that top's mix of TFs would score on random genes.",
             table(tables["precision"]),
             "The area under the ROC curve. Chance is 0.5.",
             table(tables["auc"]),
@@ -83,7 +84,8 @@ def fly_files(
 
 def headline(study: FlyStudy) -> list[str]:
     """The main figures, as sentences."""
-    methods = [name for name in (OURS, PUBLISHED, CORRELATION) if name in study.rankings]
+    main = (OURS, PUBLISHED, CORRELATION, SIGNED, LEVEL)
+    methods = [name for name in main if name in study.rankings]
 
     def listed(column: pd.Series) -> str:
         return ", ".join(f"{name} {column[name]:.3f}" for name in methods)

@@ -107,4 +107,6 @@ def _enrichments(study: FlyStudy, titles: dict[str, str], figure: Figure) -> lis
     for (question, title), ax in zip(titles.items(), panels, strict=True):
         enrichment(study.enrichments(question, _DRAWN), ax=ax)
         style.title(ax, title)
+        for stars in ax.texts:
+            stars.set_rotation(90)
     return list(panels)

@@ -73,24 +73,28 @@ class FlyStudy:
 
     @cached_property
     def precisions(self) -> pd.DataFrame:
-        """A row per method, and chance: the confirmed share of each TF's top 100, their mean, and
-        the confirmed share of the top 200 of all links.
+        """A row per method, and chance: the confirmed share of each TF's top 100, and their mean.
+
+        `pooled` is the confirmed share of the top 200 of all links, and `shuffled` what is expected
+        of the same mix of TFs on random genes.
         """
 
         def share(links: pd.DataFrame, top: int) -> float:
             return enrichment(links, self.truth, top).table["share"].iloc[0]
 
-        rates = self.truth.mean()
-        rows, pooled = {}, []
+        rates, rows = self.truth.mean(), {}
         for name, ranking in self.rankings.items():
-            by_tf = ranking.links.groupby("tf")
+            links = ranking.links
             rows[name] = {
-                tf: share(by_tf.get_group(tf), TOP_OF_A_TF) for tf in rates[rates > 0].index
+                tf: share(links[links["tf"] == tf], TOP_OF_A_TF) if rate else 0.0
+                for tf, rate in rates.items()
             }
-            pooled.append(share(ranking.links, TOP))
-        table = pd.DataFrame({**rows, "chance": rates}).T[rates.index]
-        table = table.assign(mean=table.mean(axis=1), pooled=[*pooled, rates.mean()])
-        return table.rename_axis("method")
+            shuffled = links.nlargest(TOP, "score", keep="all")["tf"].map(rates).mean()
+            rows[name] |= {"pooled": share(links, TOP), "shuffled": shuffled}
+        rows["chance"] = {**rates, "pooled": rates.mean(), "shuffled": rates.mean()}
+        table = pd.DataFrame(rows).T.rename_axis("method")
+        table.insert(len(rates), "mean", table[rates.index].mean(axis=1))
+        return table
 
     def enrichments(
         self, question: str = "links", methods: Collection[str] | None = None
