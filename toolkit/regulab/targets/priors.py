@@ -30,7 +30,7 @@ _FIRST = np.array(
         [(0.25, 1.25, 0), (-0.5, 2**0.5, 0)],  # each starting level
     ]
 )
-_HIDDEN_RATE = 0.3
+_HIDDEN_RATE, _HIDDEN_GENES = 0.3, 300
 _PSEUDO_GENES = 8.0
 
 
@@ -99,19 +99,29 @@ class GenePrior:
         log_scale[weights] += self.positive * log_ndtr(self.mean[weights] / self.sd[weights])
         return np.array([self.mean, self.sd, self.slope, log_scale])
 
+    def with_rates_for(self, probabilities: FloatArray) -> "GenePrior":
+        """The link rates that best explain these (genes, patterns) probabilities.
+
+        A TF that resembles an unmeasured regulator would claim its targets and then raise its own
+        rate, so each TF's is drawn halfway toward the mean of all. The hidden factor's rate is
+        hard to tell from theirs, and keeps a strong prior.
+        """
+        genes, tfs = len(probabilities), len(self.rates) - (self.leaning is not None)
+        own, hidden = np.split(probabilities.sum(axis=0) @ pattern_bits(len(self.rates)), [tfs])
+        rates = ((own + own.mean()) / 2 + 1) / (genes + 2)
+        hidden_rate = (hidden + _HIDDEN_RATE * _HIDDEN_GENES) / (genes + _HIDDEN_GENES)
+        return replace(self, rates=np.append(rates, hidden_rate))
+
     def refit(self, draws: FloatArray, counts: FloatArray) -> "GenePrior":
         """The prior that best explains posterior draws (draws, rows), each worth `counts` genes.
 
         This is the M step of expectation maximisation, with the present prior as a few more genes.
-        The gain's prior stays as it is. Scaling put every gene's peak at one level, and a prior
+        The gain's spread stays as it is. Scaling put every gene's peak at one level, and a prior
         that learned this would reward any link that makes the response saturate.
         """
         weights = list(range(WEIGHT, WEIGHT + len(self.rates)))
         linked = draws[:, weights] != 0
-        rates = (counts @ linked + 1) / (counts.sum() + 2)
-        new = replace(
-            self, mean=self.mean.copy(), sd=self.sd.copy(), slope=self.slope.copy(), rates=rates
-        )
+        new = replace(self, mean=self.mean.copy(), sd=self.sd.copy(), slope=self.slope.copy())
 
         def regress(
             row: int,
@@ -129,7 +139,9 @@ class GenePrior:
 
         for row in (NOISE, DECAY, *range(weights[-1] + 1, len(self.mean))):
             regress(row, counts)
-        regress(FLOOR, counts, [draws[:, DECAY] - new.mean[DECAY]], [FLOOR])
+        for row in (FLOOR, GAIN):
+            regress(row, counts, [draws[:, DECAY] - new.mean[DECAY]], [row])
+        new.sd[GAIN], new.slope[GAIN] = self.sd[GAIN], self.slope[GAIN]
         regress(BIAS, counts, list(draws[:, weights].T), weights)
         # A Gaussian cut at zero has other moments than its parameters, so those stay too.
         for i in np.flatnonzero(self.positive == 0):

@@ -7,7 +7,7 @@ with great confidence. Those look-alikes are the dangerous ones, so each draw is
 * a smooth curve that all conditions share, and
 * a smooth curve for each condition.
 
-A part's log amount is Normal(leaning, 1), and the leanings are learned across genes.
+A part's log amount is Normal(leaning, 0.6), and the leanings are learned across genes.
 """
 
 import numpy as np
@@ -17,11 +17,12 @@ from regulab.runtime.streams import stream
 
 _LENGTHS = 2.0, 6.0
 _WAVES = 16
-_STRIDE = 2.0  # each gene says little, so plain expectation maximisation would creep
+_SPREAD = 0.6
+_STRIDE = 5.0  # each gene says little, so plain expectation maximisation would creep
 
 
 def first_leaning(tfs: int) -> FloatArray:
-    return np.array([0.0] * tfs + [0.0, -1.5])
+    return np.array([0.0] * tfs + [-0.7, -2.0])
 
 
 def _standardised(curves: FloatArray) -> FloatArray:
@@ -43,7 +44,7 @@ class HiddenFactor:
         shared = np.concatenate([profiles.mean(axis=2), smooth[:, :1]], axis=1)
         own = smooth[:, 1:].reshape(draws, 1, -1)
         self._parts = _standardised(np.concatenate([np.tile(shared, conditions), own], axis=1))
-        self._offsets = random.normal(size=(draws, tfs + 2))
+        self._offsets = random.normal(0, _SPREAD, (draws, tfs + 2))
         self._offsets -= self._offsets.mean(axis=0)
 
     def log_activity(self, leaning: FloatArray) -> FloatArray:

@@ -16,7 +16,7 @@ from regulab.targets.scanning.result import log_sum
 from regulab.targets.scanning.tally import LOG_EVIDENCE
 
 _GENES_BY_ROUND = (64, 96, 128, 256)
-_KEPT = 4
+_KEPT, _RATE_STEPS = 4, 3
 
 
 def pattern_probabilities(results: Results, prior: GenePrior) -> FloatArray:
@@ -34,14 +34,14 @@ def learned_prior(job: Job, method: Method, progress: Progress) -> GenePrior:
     rows = job.candidates()
     rows = rows[job.measured(rows)]
     rows = rows[np.argsort(job.tickets(rows), kind="stable")]
-    budget = Budget(2, 48 + 3 * 2 ** len(prior.rates), 0.1, doubt=10.0)
+    budget = Budget(2, 72 + 3 * 2 ** len(prior.rates), 0.1, doubt=25.0)
     for number, genes in enumerate(_GENES_BY_ROUND if len(rows) else ()):
         progress(number / len(_GENES_BY_ROUND), "Learning what genes are like")
         chunks = list(job.integrate(rows[:genes], prior, budget, _KEPT, salt=number + 1))
-        counts = (
-            np.concatenate([pattern_probabilities(chunk, prior) for chunk in chunks]).repeat(_KEPT)
-            / _KEPT
-        )
+        for _ in range(_RATE_STEPS):  # these need no new draws
+            probabilities = np.concatenate([pattern_probabilities(each, prior) for each in chunks])
+            prior = prior.with_rates_for(probabilities)
+        counts = probabilities.repeat(_KEPT) / _KEPT
         draws = np.concatenate([chunk.draws for chunk in chunks]).reshape(len(counts), -1)
         draws, counts = draws[counts > 1e-5].astype(float), counts[counts > 1e-5]
         prior, rows = prior.refit(draws, counts), np.roll(rows, -genes)
