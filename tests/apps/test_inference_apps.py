@@ -68,6 +68,10 @@ def test_the_browser_shows_the_scans_numbers_and_the_truth_only_on_request(sim, 
         app.wait()
         assert f"BEE {sim.genes.at['g0033', 'BEE']:+.1f}" in app.status.text
         assert expected.index[round(bars.texts[0].get_position()[1])] == "BEE"
+        app.step(5)
+        app.wait()
+        assert app.result.gene == "g0034"
+        assert "True" not in app.status.text
 
 
 def test_the_browser_refuses_scans_that_it_cannot_match(found):

@@ -14,8 +14,7 @@ from regulab.evaluation import baselines
 from regulab.plots import style
 from regulab.runtime import InputError, Progress, stage
 from regulab.simulation import Scenario, Simulation, simulate
-from regulab.studies.sweeps import quick_scan
-from regulab.targets import Scan, gene_curves
+from regulab.targets import Scan, gene_curves, scan, train
 
 _LINK_RATES = {"the scan's own": 0.0} | {f"{rate:.0%}": rate for rate in (0.01, 0.1, 0.5, 0.9)}
 _MOST_GENES, _TFS = 100, 3
@@ -37,7 +36,8 @@ class GeneBrowser(App):
 
     Args:
         simulation: one with three TFs. By default, the paper's scenario.
-        scans: scans of it to choose between, by name. By default, a quick one for each model.
+        scans: scans of it to choose between, by name. By default, one for each model, from a
+            quick fit.
     """
 
     instant = ("reveal",)
@@ -66,16 +66,28 @@ class GeneBrowser(App):
             "link_rate": choice("prior of a link", rate, 0.0, _LINK_RATES),
             "reveal": checkbox("show the truth", "Mark the true pattern, and give the weights"),
         }
-        super().__init__(controls, [[Canvas(480, 450, fixed=True), Canvas(360, 450, fixed=True)]])
+        canvases = [[Canvas(480, 450, fixed=True), Canvas(360, 450, fixed=True)]]
+        actions = [
+            self.button("Previous", "Go back one gene", lambda: self.step(-1)),
+            self.button("Next", "Go on to the next gene", lambda: self.step(1)),
+        ]
+        super().__init__(controls, canvases, actions=actions)
+
+    def step(self, genes: int) -> None:
+        """Move along the genes, with the truth hidden again so that each can be guessed."""
+        self.set(gene=self.settings["gene"] + genes, reveal=False)
 
     def compute(self, settings: Settings, progress: Progress) -> Page:
         expression, known = self._simulation.expression, self._simulation.known
         name, gene = settings["model"], self._genes[settings["gene"] - 1]
         if name not in self._scans:
-            self._scans[name] = quick_scan(expression, known, MODELS[name], stage(progress, 0, 0.5))
+            fit = train(expression, known, method="quick", model=MODELS[name])
+            self._scans[name] = scan(
+                fit, expression, method="full", progress=stage(progress, 0, 0.7)
+            )
         if self._best_fits is None:
             self._best_fits = baselines.maximum_likelihood(
-                expression, known, genes=self._genes, progress=stage(progress, 0.5, 1)
+                expression, known, genes=self._genes, progress=stage(progress, 0.7, 1)
             ).pattern_scores
         assert self._best_fits is not None
         found, best = self._scans[name], self._best_fits.loc[gene]
