@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import regulab as rl
-from regulab.data.phrases import counted
 from regulab.evaluation import Roc
 from regulab.output import csv_bytes
 from regulab.runtime import Progress, stage
@@ -26,7 +25,7 @@ class Pin:
     def label(self, present: "Pin") -> str:
         """The settings in which this run differs from the present one."""
         differing = [text for key, text in self.settings.items() if present.settings[key] != text]
-        return ", ".join(differing) or "this run"
+        return ", ".join(filter(None, differing)) or "this run"
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Run:
         scenario = self.simulation.scenario
         overlaps = " + ".join(f"{overlap:.2f}" for overlap in scenario.overlaps)
         words = {"scenario": f"{scenario.name} scenario", "overlaps": f"overlap {overlaps}"}
-        words["conditions"] = counted(len(scenario.overlaps), "condition")
+        words["conditions"] = "1 condition" if len(scenario.overlaps) == 1 else ""
         words["method"] = METHOD_NAMES[self.fit.method]
         for name, value in _settings(scenario).items():
             if isinstance(value, int | float):
