@@ -3,18 +3,31 @@
 import pytest
 
 import regulab as rl
-from regulab.classroom.notebooks import addressed_to, read_notebook
+from regulab.classroom.notebooks import addressed_to, assignment_sources, read_notebook
 
 POINTS = {"kinetics": (30, 40), "evidence": (30, 40), "yeast": (32, 36)}  # code, numbers
 
 
-@pytest.mark.parametrize("name", POINTS)
-def test_solutions_earn_all_a_blank_nothing_and_a_classmates_numbers_fail(real, name, lacking):
-    if name == "yeast":
+@pytest.fixture(params=POINTS)
+def name(request, lacking):
+    if request.param == "yeast":
         try:
             rl.datasets.yeast_cell_cycle()
         except rl.datasets.DataUnavailable:
             lacking("the yeast data")
+    return request.param
+
+
+def test_the_examples_and_other_cells_that_marking_skips_run_too(name):
+    names = {"__name__": "__main__"}
+    for cell in read_notebook(assignment_sources()[name]).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    names["plt"].close("all")
+    assert names["marks"].total > 0
+
+
+def test_solutions_earn_all_a_blank_nothing_and_a_classmates_numbers_fail(real, name):
     real.submit("ada", real.solved("ada", name), name)
     real.submit("bo", real.handout("bo", name), name)
     real.submit("cy", real.solved("ada", name), name)

@@ -64,6 +64,15 @@ def test_a_copy_with_a_classmates_id_never_stands_in_for_the_classmate(tiny):
     assert ("bo", "tiny") not in found.chosen
 
 
+def test_an_assignment_copied_from_another_is_told_apart_from_it(tiny):
+    (copied := tiny.course.notebook_path("source", "again")).parent.mkdir()
+    text = tiny.course.notebook_path("source", "tiny").read_text()
+    copied.write_text(text.replace("### BEGIN HIDDEN", "# Once more\\n### BEGIN HIDDEN"))
+    tiny.enrol("ada")
+    files = {"1.ipynb": tiny.solved("ada", "again"), "2.ipynb": tiny.solved("bo")}
+    assert set(collect(tiny, tiny.download(files)).chosen) == {("ada", "again"), ("bo", "tiny")}
+
+
 def test_zips_are_read_where_they_are_dropped(tiny):
     tiny.download({"x.ipynb": tiny.solved("ada")}).rename(tiny.root / "submitted" / "all.zip")
     (tiny.root / "submitted" / "BO").mkdir()

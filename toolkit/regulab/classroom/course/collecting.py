@@ -91,9 +91,14 @@ class Collector:
         return self.found
 
     def _assignment_of(self, file: File) -> str | None:
-        shares = {name: likeness(file.notebook, nb)[0] for name, nb in self.releases.items()}
-        best = max(shares, key=lambda name: shares[name])
-        return best if shares[best] > 0.3 else None
+        """Among the assignments whose cells it has, the one with most of the same text."""
+        texts = {cell.source for cell in file.notebook.cells}
+        shared = {
+            name: sum(cell.source in texts for cell in release.cells)
+            for name, release in self.releases.items()
+            if likeness(file.notebook, release)[0] > 0.3
+        }
+        return max(shared, key=lambda name: shared[name], default=None)
 
     def _answers(self, assignment: str, file: File) -> int:
         return likeness(file.notebook, self.releases[assignment])[1]
