@@ -17,7 +17,7 @@ def mystery_with(kind):
     return draw_mystery(next(s for s in secrets if draw_fault(s, "ada").kind == kind), "ada")
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", KINDS[1:])  # those that training could put down to noisy TF mRNA
 def test_the_defaults_earn_at_most_half(kind):
     mystery = mystery_with(kind)
     yardstick = Yardstick(mystery)
