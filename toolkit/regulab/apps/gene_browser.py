@@ -19,7 +19,7 @@ from regulab.targets import Scan, gene_curves, scan, train
 _LINK_RATES = {"the scan's own": 0.0} | {f"{rate:.0%}": rate for rate in (0.01, 0.1, 0.5, 0.9)}
 _MOST_GENES, _TFS = 100, 3
 _GRID = {"left": 0.11, "right": 0.99, "bottom": 0.1, "top": 0.9, "hspace": 0.45, "wspace": 0.08}
-_BARS = {"left": 0.35, "right": 0.96, "bottom": 0.14, "top": 0.9, "wspace": 0.3}
+_BARS = {"left": 0.39, "right": 0.97, "bottom": 0.14, "top": 0.9, "wspace": 0.3}
 
 
 class Page(NamedTuple):
@@ -58,7 +58,7 @@ class GeneBrowser(App):
             raise InputError("These scans share no test gene with this simulation.")
         self._genes = genes[:_MOST_GENES]
         self._best_fits: pd.DataFrame | None = None
-        names = list(self._scans or reversed(MODELS))
+        names = list(self._scans) or list(MODELS)[::-1]
         rate = "The probability of each link before the gene's data are seen"
         controls = {
             "gene": slider("gene", "Step through the test genes", 1, 1, len(self._genes)),
@@ -109,7 +109,7 @@ class GeneBrowser(App):
         top = 10 * (result.gain.max() // 10 + 1)
         fits.set(xlabel="log likelihood,\nless that of none", xlim=(0, top), xticks=(0, top))
         fits.set_yticks(range(len(chances)), [style.plain(name) for name in chances.index], size=9)
-        fits.set(ylim=(len(chances) - 0.5, -0.5))
+        fits.set(ylabel="pattern", ylim=(len(chances) - 0.5, -0.5))
         beliefs.set(xlabel="posterior\nprobability", xlim=(0, 1), xticks=(0, 1))
         style.title(fits, "Best fit")
         style.title(beliefs, "Scan")

@@ -64,7 +64,8 @@ class NarrowingBands(App):
                 for place, genes in enumerate(_GENES)
                 if (key := (method, conditions, genes)) in self.widths
             ]:
-                look = style.series_style(conditions - 1) | {"marker": "osD^"[conditions - 1]}
+                look = style.series_style(conditions - 1)
+                look["marker"] = "osD^"[conditions - 1]
                 ax.plot(*zip(*points, strict=True), label=str(conditions), **look)
         ax.set_xticks(range(len(_GENES)), [str(genes) for genes in _GENES])
         top = max(2, 1.1 * max(self.widths.values()))
