@@ -1,0 +1,66 @@
+"""Is the engine right? These cases are slow, and their remarks matter more than their times."""
+
+from collections.abc import Callable
+
+import numpy as np
+from harness import case
+
+import regulab as rl
+
+
+def _gaps(first: np.ndarray, second: np.ndarray) -> str:
+    gaps = np.abs(first - second)
+    return f"mean {gaps.mean():.4f}, 99th percentile {np.quantile(gaps, 0.99):.3f}"
+
+
+@case("check: the full scan of 100 genes against brute force, run twice", repeats=1)
+def scan_against_brute_force() -> Callable[[], object]:
+    from references.brute_force import link_probabilities
+
+    world = rl.simulate("paper", seed=4107)
+    fit = rl.train(world.expression, world.known)
+    genes = world.truth.index.difference(fit.training_genes)[:100]
+    found = rl.scan(fit, world.expression, genes=genes)
+
+    def compare() -> str:
+        runs = [link_probabilities(found, world.expression, 1300, seed) for seed in (1, 2)]
+        first, second = (run.to_numpy().ravel() for run in runs)
+        ours = found.links["probability"].to_numpy()
+        return (
+            f"scan against reference: {_gaps(ours, (first + second) / 2)}; "
+            f"the reference's runs against each other: {_gaps(first, second)}"
+        )
+
+    return compare
+
+
+@case("Chib's method on 5 genes", repeats=1)
+def chib_scan() -> Callable[[], object]:
+    world = rl.simulate("paper", seed=4107)
+    fit = rl.train(world.expression, world.known)
+    genes = world.truth.index.difference(fit.training_genes)[:5]
+    fast = rl.scan(fit, world.expression, genes=genes).links["probability"]
+
+    def compare() -> str:
+        slow = rl.chib_scan(fit, world.expression, genes).links["probability"]
+        return f"against the full scan: {_gaps(slow.to_numpy(), fast.to_numpy())}"
+
+    return compare
+
+
+@case("check: simulation-based calibration of training, 200 worlds", repeats=1)
+def sampler_calibration() -> Callable[[], object]:
+    from references.calibration import RANKS, Design, p_values, ranks
+
+    chance = [[0.85, 0.85, 0.85, 0.15, 0.15, 0.15], [0.15, 0.15, 0.85, 0.85, 0.85, 0.15]]
+    design = Design(chance, 2, [0, 2, 4, 7, 10, 14, 18])
+
+    def calibrate() -> str:
+        table = ranks(design, worlds=200, chains=2, draws=57, seed=1)
+        tests, outside = p_values(table), table.isin([0, RANKS - 1]).to_numpy().mean()
+        return (
+            f"smallest of {len(tests)} p-values {tests.min():.2g} ({tests.idxmin()}); "
+            f"truth outside all draws {outside:.1%} (expected {2 / RANKS:.0%})"
+        )
+
+    return calibrate
