@@ -25,8 +25,8 @@ from regulab.runtime.streams import stream
 from regulab.runtime.threads import one_blas_thread
 from regulab.targets.grid import IntArray, Measurements, scale_levels
 from regulab.targets.priors import log_pattern_prior, pattern_bits
-from regulab.targets.reference.joint import GeneModel
-from regulab.targets.reference.metropolis import Draws, joined, sample, spread_of
+from regulab.targets.reference.joint import Draws, GeneModel
+from regulab.targets.reference.metropolis import joined, sample, spread_of
 from regulab.targets.scanning.job import Job
 from regulab.targets.scanning.learning import learned_prior
 from regulab.targets.scanning.result import Scan, log_sum
@@ -50,7 +50,7 @@ class Proposal:
         move = random.normal(size=(patterns, count, rows)) @ self.spread.mT
         parameters = self.centre + move * self.model.free
         profile = random.integers(len(self.model.profiles), size=(patterns, count))
-        return Draws(parameters, profile, self.model.log_likelihood(parameters, profile))
+        return self.model.judge(parameters, profile)
 
     def log_density(self, draws: Draws) -> FloatArray:
         z = np.linalg.solve(self.spread, (draws.parameters - self.centre).mT).mT
@@ -61,7 +61,7 @@ class Proposal:
 
 def log_joint(model: GeneModel, draws: Draws) -> FloatArray:
     """Log likelihood + log prior. Each draw of the profiles is equally likely beforehand."""
-    return draws.log_likelihood + model.log_prior(draws.parameters) - np.log(len(model.profiles))
+    return draws.log_likelihood + draws.log_prior - np.log(len(model.profiles))
 
 
 def chib_evidence(

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import log_ndtr
 
 from regulab.data import FloatArray
+from regulab.kinetics import relax, response
 from regulab.targets.grid import IntArray, Measurements
-from regulab.targets.noise import LEAST_VARIANCE, noise_profile
+from regulab.targets.noise import LEAST_VARIANCE, PEAK, noise_profile
 from regulab.targets.priors import (
     BIAS,
     DECAY,
@@ -20,12 +22,24 @@ from regulab.targets.priors import (
     GenePrior,
     pattern_bits,
 )
-from regulab.targets.scanning.curves import mrna_curves
+from regulab.targets.training.problem import LEVEL, SHARE
+
+
+class Draws(NamedTuple):
+    """Each array starts with (patterns, draws)."""
+
+    parameters: FloatArray
+    profile: IntArray  # which of training's draws of the profiles
+    log_prior: FloatArray
+    log_likelihood: FloatArray
 
 
 @dataclass(frozen=True)
 class GeneModel:
     """Parameters are (patterns, chains, rows of `priors`): every pattern's chains at once.
+
+    As in training, a gene's typical level and the share of it that is regulated stand in for its
+    floor and gain. A chain can then change a weight without throwing the whole curve off the data.
 
     Attributes:
         profiles: (draws, regulators, grid points), the log activities that training left possible.
@@ -53,14 +67,31 @@ class GeneModel:
         return free
 
     def start(self, chains: int, random: np.random.Generator) -> FloatArray:
-        """Scattered around the prior's mean."""
+        """Scattered around the prior's mean, at about the level of the data."""
         scatter = random.normal(size=(len(self.free), chains, len(self.prior.mean)))
         parameters = (self.prior.mean + 0.5 * self.prior.sd * scatter) * self.free
         weights = parameters[..., self.weight_rows]
         weights[:] = np.where(self.prior.positive, np.abs(weights), weights)
+        parameters[..., LEVEL] = np.log(PEAK / 2) + 0.3 * scatter[..., LEVEL]
         return parameters
 
-    def log_prior(self, parameters: FloatArray) -> FloatArray:
+    def judge(self, parameters: FloatArray, profile: IntArray) -> Draws:
+        """Solve the equations for these parameters, and score them."""
+        flat = parameters.reshape(profile.size, -1).copy()
+        activity, weights = self.profiles[profile.ravel()], flat[:, None, self.weight_rows]
+        switch = response(activity, weights, flat[:, [BIAS]])[:, 0]
+        log_floor = flat[:, LEVEL] - np.logaddexp(0, flat[:, SHARE])
+        flat[:, GAIN] = log_floor + flat[:, SHARE] - np.log(switch.mean(axis=1))
+        flat[:, FLOOR] = log_floor
+
+        floor, gain, decay, noise = (np.exp(flat[:, [row]]) for row in (FLOOR, GAIN, DECAY, NOISE))
+        target = (floor + gain * switch).reshape(len(flat), -1, len(self.times))
+        mrna = relax(self.times, target, np.exp(flat[:, self.weight_rows.stop :]), decay)
+        log_likelihood = self._log_likelihood(mrna.reshape(len(flat), -1), noise)
+        log_prior = self._log_prior(flat.reshape(parameters.shape))
+        return Draws(parameters, profile, log_prior, log_likelihood.reshape(profile.shape))
+
+    def _log_prior(self, parameters: FloatArray) -> FloatArray:
         prior, weights = self.prior, parameters[..., self.weight_rows]
         apart = parameters - prior.mean
         for row in (FLOOR, GAIN):
@@ -70,17 +101,14 @@ class GeneModel:
         allowed = (weights * prior.positive >= 0).all(axis=-1)
         return np.where(allowed, (terms * self.free).sum(axis=-1), -np.inf)
 
-    def log_likelihood(self, parameters: FloatArray, profile: IntArray) -> FloatArray:
-        """`profile` says which draw of the regulators' profiles each chain is using."""
-        flat = parameters.reshape(profile.size, -1)
-        curves = mrna_curves(flat, self.profiles[profile.ravel()], self.times)
+    def _log_likelihood(self, mrna: FloatArray, noise: FloatArray) -> FloatArray:
         seen = self.data.present > 0
-        level = curves.reshape(profile.size, -1)[:, self.points[seen]]
+        level = mrna[:, self.points[seen]]
         values, known = self.data.values[seen], self.data.known_variance[seen]
 
         shape = noise_profile.py_func(level, *self.noise_mix)  # type: ignore[attr-defined]
-        variance = known + LEAST_VARIANCE + np.exp(flat[:, [NOISE]]) * shape
+        variance = known + LEAST_VARIANCE + noise * shape
         terms = -0.5 * ((values - level) ** 2 / variance + np.log(2 * np.pi * variance))
         zero = values <= 0  # says only that the noise took the signal below zero
         terms[:, zero] = log_ndtr(-level[:, zero] / np.sqrt(variance[:, zero]))
-        return terms.sum(axis=1).reshape(profile.shape)
+        return terms.sum(axis=1)

@@ -1,25 +1,16 @@
 """Metropolis chains over one gene's parameters and the draw of the TF profiles."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from regulab.data import FloatArray
 from regulab.targets.grid import IntArray
-from regulab.targets.reference.joint import GeneModel
+from regulab.targets.reference.joint import Draws, GeneModel
 
 _WARM_UP_ROUNDS, _HEATED_ROUNDS = 12, 6
 _WANTED_ACCEPTANCE = 0.25
 _KEPT_ROUNDS = 40
-
-
-class Draws(NamedTuple):
-    """Each array starts with (patterns, draws)."""
-
-    parameters: FloatArray
-    profile: IntArray
-    log_likelihood: FloatArray
 
 
 def joined(draws: list[Draws]) -> Draws:
@@ -40,27 +31,23 @@ class Chains:
         self.model, self.random = model, random
         parameters = model.start(chains, random)
         profile = random.integers(len(model.profiles), size=parameters.shape[:2])
-        self.now = Draws(parameters, profile, model.log_likelihood(parameters, profile))
+        self.now = model.judge(parameters, profile)
         self.spread = np.diag(model.prior.sd)
         self.stride = np.full((len(parameters), 1, 1), 0.4)
 
     def offer(self, parameters: FloatArray, profile: IntArray, power: float) -> FloatArray:
         """Metropolis's rule, with the likelihood to this power. Returns who took the offer."""
-        model, now = self.model, self.now
-        log_likelihood = model.log_likelihood(parameters, profile)
-        gain = power * (log_likelihood - now.log_likelihood)
-        gain += model.log_prior(parameters) - model.log_prior(now.parameters)
+        now, new = self.now, self.model.judge(parameters, profile)
+        gain = power * (new.log_likelihood - now.log_likelihood) + new.log_prior - now.log_prior
         taken = np.log(self.random.random(gain.shape)) < gain
-        self.now = Draws(
-            np.where(taken[..., None], parameters, now.parameters),
-            np.where(taken, profile, now.profile),
-            np.where(taken, log_likelihood, now.log_likelihood),
-        )
+        self.now = Draws(*(each.copy() for each in now))
+        for kept, offered in zip(self.now, new, strict=True):
+            kept[taken] = offered[taken]
         return taken
 
     def step(self, number: int, power: float = 1.0, tune: bool = False) -> None:
         """Offer nearby parameters or, every fourth time, any other draw of the profiles."""
-        parameters, profile, _ = self.now
+        parameters, profile = self.now.parameters, self.now.profile
         if number % 4 == 3:
             other = self.random.integers(len(self.model.profiles), size=profile.shape)
             self.offer(parameters, other, power)
@@ -72,7 +59,7 @@ class Chains:
 
     def rescue_stragglers(self) -> None:
         """Restart each pattern's worst chains where its best ones are. Only for the warm-up."""
-        height = self.now.log_likelihood + self.model.log_prior(self.now.parameters)
+        height = self.now.log_likelihood + self.now.log_prior
         order, few = np.argsort(height, axis=1), height.shape[1] // 8
         order[:, :few] = order[:, order.shape[1] - few :]
         self.now = Draws(*(each[np.arange(len(order))[:, None], order] for each in self.now))
