@@ -88,7 +88,8 @@ def _two_tfs(study: FlyStudy, figure: Figure) -> list[Axes]:
         gene, pair = study.found.pairs.nlargest(1, "score")[["gene", "tf"]].iloc[0]
     curves = gene_curves(study.found, study.expression, gene)
     evidence, tfs = study.found.log_evidence.loc[gene], pair.split("+")
-    top, bottom = figure.subfigures(2, 1)
+    rows = figure.add_gridspec(2, 1)
+    top, bottom = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
     proteins, fits = top.subplots(1, 2), bottom.subplots(1, 3, sharey=True)
     for tf, ax in zip(tfs, proteins, strict=True):
         _profile(ax, study, tf, "protein")
@@ -107,6 +108,7 @@ def _enrichments(study: FlyStudy, titles: dict[str, str], figure: Figure) -> lis
     for (question, title), ax in zip(titles.items(), panels, strict=True):
         enrichment(study.enrichments(question, _DRAWN), ax=ax)
         style.title(ax, title)
+        ax.margins(y=0.14)
         for stars in ax.texts:
             stars.set_rotation(90)
     return list(panels)

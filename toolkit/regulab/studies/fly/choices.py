@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,7 +29,7 @@ ALTERNATIVES = {
     "no hidden factor": Recipe(model=_CHOSEN.model.replace(hidden_factor=False)),
     "the paper's priors on parameters": Recipe(model=_CHOSEN.model.replace(learn_priors=False)),
 }
-_EFFORT = {"chains": 2, "max_draws": 150}
+_EFFORT: dict[str, Any] = {"chains": 2, "max_draws": 150}
 
 
 def fly_choices(

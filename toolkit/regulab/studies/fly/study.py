@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -159,7 +160,8 @@ def fly_study(
 
     judged = data.truth.index.intersection(expression.genes)
     judged = judged if published is None else judged.intersection(published.index)
-    scanned, effort = None, {}
+    scanned = None
+    effort: dict[str, Any] = {}
     if genes is not None:
         judged = judged[stream(seed, "fly genes").permutation(len(judged))[:genes]].sort_values()
         scanned = [*judged, *([] if notice else [PAPER_GENE])]
