@@ -51,9 +51,10 @@ def roc_curve(ax: Axes, result: "Roc", tf: str, label: str, **line: Any) -> Line
     if tf not in aucs:
         raise InputError(f"There is no ROC curve for {tf!r}; try one of {', '.join(aucs)}.")
     points = result.curves[result.curves["tf"] == tf]
+    line.setdefault("linewidth", 2)
     return ax.plot(
         points["false_positive_rate"].to_numpy(),
         points["true_positive_rate"].to_numpy(),
         label=style.plain(f"{aucs[tf]:.2f}  {label}"),
-        **({"linewidth": 2} | line),
+        **line,
     )[0]

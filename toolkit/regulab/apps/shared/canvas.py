@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
 import ipywidgets as widgets
 from matplotlib.artist import Artist
@@ -124,7 +124,7 @@ def _png(picture: Image.Image) -> bytes:
     return encoded.getvalue()
 
 
-_TITLES = ("left", "center", "right")
+_TITLES: Final = ("left", "center", "right")
 
 
 def _wipe(ax: Axes) -> None:
@@ -154,10 +154,10 @@ def _background_key(ax: Axes, laid_out: bool) -> object:
     """Everything that decides how the frame of these axes looks and where it sits."""
     if ax.images or ax.child_axes:
         return object()  # matplotlib draws images with the background, so it cannot be kept
-    ticks = [
-        (list(places := axis.get_majorticklocs()), axis.get_major_formatter().format_ticks(places))
-        for axis in (ax.xaxis, ax.yaxis)
-    ]
+    ticks = []
+    for axis in (ax.xaxis, ax.yaxis):
+        places = list(axis.get_majorticklocs())
+        ticks.append((places, axis.get_major_formatter().format_ticks(places)))
     title_lines = [len(ax.get_title(place).splitlines()) for place in _TITLES]
     legend = ax.get_legend() if laid_out else None
     entries = legend and [len(text.get_text()) for text in legend.get_texts()]

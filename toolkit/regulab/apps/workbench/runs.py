@@ -1,7 +1,7 @@
 """One run of the Workbench: simulate, train, scan and score; its label; and its script."""
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, Literal
 
 import regulab as rl
 from regulab.evaluation import Roc
@@ -100,7 +100,9 @@ class Run:
         return "\n".join(lines) + "\n"
 
 
-def analyse(scenario: Scenario, seed: int, method: str, progress: Progress) -> Run:
+def analyse(
+    scenario: Scenario, seed: int, method: Literal["quick", "full"], progress: Progress
+) -> Run:
     """The steps that `Run.script` writes out."""
     progress(0, "simulating")
     simulation = rl.simulate(scenario, seed=seed)
