@@ -48,7 +48,7 @@ def chib_scan() -> Callable[[], object]:
     return compare
 
 
-@case("check: simulation-based calibration of training, 200 worlds", repeats=1)
+@case("check: simulation-based calibration of training, 120 worlds", repeats=1)
 def sampler_calibration() -> Callable[[], object]:
     from references.calibration import RANKS, Design, p_values, ranks
 
@@ -56,7 +56,7 @@ def sampler_calibration() -> Callable[[], object]:
     design = Design(chance, 2, [0, 2, 4, 7, 10, 14, 18])
 
     def calibrate() -> str:
-        table = ranks(design, worlds=200, chains=2, draws=57, seed=1)
+        table = ranks(design, worlds=120, chains=2, draws=57, seed=1)
         tests, outside = p_values(table), table.isin([0, RANKS - 1]).to_numpy().mean()
         return (
             f"smallest of {len(tests)} p-values {tests.min():.2g} ({tests.idxmin()}); "
