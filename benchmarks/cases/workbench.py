@@ -78,14 +78,17 @@ def new_roc_in_browser():
     notebook.run("app.wait()", cell=1)
     picture = notebook.app.locator(".regulab-canvas").nth(1).element_handle()
     picture.evaluate("""image => {
-        addEventListener('keydown', () => { window.moved = performance.now() }, true);
+        addEventListener('mousedown', () => { window.moved = performance.now() }, true);
         image.addEventListener('load', () => {
             if (!image.classList.contains('regulab-stale') && image.title !== window.before)
                 window.seconds ??= (performance.now() - window.moved) / 1000 }) }""")
+    overlaps = iter([0.3, 0.9, 0.15, 0.7, 0.45])  # far apart, so that each changes the AUCs
 
     def move():
         picture.evaluate("image => { window.seconds = null; window.before = image.title }")
-        notebook.control("overlap 2").get_by_role("slider").press("PageUp")
+        box = notebook.control("overlap 2").locator(".noUi-base").bounding_box()
+        left = box["x"] + next(overlaps) * box["width"]
+        notebook.page.mouse.click(left, box["y"] + box["height"] / 2)
         seconds = notebook.page.wait_for_function("window.seconds", polling=500).json_value()
         notebook.settle()
         return float(seconds)
