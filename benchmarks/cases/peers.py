@@ -50,7 +50,8 @@ def numpyro_training() -> Callable[[], object]:
         theirs = np.median(ess) / seconds
         gap = protein.mean(axis=(0, 1)) - _by_time(fit.protein_draws).mean(axis=(0, 1))
         gap = np.abs(gap) / protein.std(axis=(0, 1))
-        return (
+        caveat = "NOT converged, so the ratio flatters us: " if r_hat.max() > 1.1 else ""
+        return caveat + (
             f"{seconds:.0f} CPU s without compiling, median ESS {np.median(ess):.0f}, largest "
             f"R-hat {r_hat.max():.3f}, {divergences} divergences; ESS a second {theirs:.2f}, ours "
             f"{ours:.0f}: {ours / theirs:.0f} times (target 40); log densities agree to "

@@ -23,7 +23,7 @@ from regulab.runtime import InputError, Progress, silent, stage
 from regulab.runtime.memory import require_memory
 from regulab.runtime.streams import stream
 from regulab.runtime.threads import one_blas_thread
-from regulab.targets.grid import IntArray, Measurements, scale_levels
+from regulab.targets.grid import Measurements, scale_levels
 from regulab.targets.priors import log_pattern_prior, pattern_bits
 from regulab.targets.reference.joint import Draws, GeneModel
 from regulab.targets.reference.metropolis import joined, sample, spread_of
@@ -72,8 +72,8 @@ def chib_evidence(
     own = np.arange(draws.profile.shape[1]) % chains < chains // 2
     estimates = []
     for half in (own, ~own):
-        proposal = Proposal(model, Draws(*(each[:, half] for each in draws)))
-        inside = Draws(*(each[:, ~half] for each in draws))
+        proposal = Proposal(model, draws.picked(np.flatnonzero(half)))
+        inside = draws.picked(np.flatnonzero(~half))
         offers = joined([proposal.draw(chains, random) for _ in range(_OFFERS_A_CHAIN)])
         estimates.append(_at_one_point(model, proposal, inside, offers))
     return np.mean(estimates, axis=0)
@@ -89,8 +89,7 @@ def _at_one_point(model: GeneModel, proposal: Proposal, draws: Draws, offers: Dr
 
     # Any point would do. One of modest merit is easy both to enter and to leave.
     merit = log_merit(draws)
-    place: IntArray = np.argsort(merit, axis=1)[:, [merit.shape[1] // 8]]
-    point = Draws(*(each[np.arange(len(place))[:, None], place] for each in draws))
+    point = draws.picked(np.argsort(merit, axis=1)[:, [merit.shape[1] // 8]])
 
     flow_in = proposal.log_density(point)[:, 0] + log_mean_acceptance(log_merit(point) - merit)
     chance_out = log_mean_acceptance(log_merit(offers) - log_merit(point))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import log_ndtr
@@ -32,6 +32,11 @@ class Draws(NamedTuple):
     profile: IntArray  # which of training's draws of the profiles
     log_prior: FloatArray
     log_likelihood: FloatArray
+
+    def picked(self, places: Any) -> "Draws":
+        """A copy of the draws at these places, which may differ from pattern to pattern."""
+        patterns = np.arange(len(self.profile))[:, None]
+        return Draws._make(each[patterns, places] for each in self)
 
 
 @dataclass(frozen=True)

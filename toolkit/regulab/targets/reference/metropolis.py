@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regulab.data import FloatArray
 from regulab.targets.grid import IntArray
@@ -35,12 +36,12 @@ class Chains:
         self.spread = np.diag(model.prior.sd)
         self.stride = np.full((len(parameters), 1, 1), 0.4)
 
-    def offer(self, parameters: FloatArray, profile: IntArray, power: float) -> FloatArray:
+    def offer(self, parameters: FloatArray, profile: IntArray, power: float) -> NDArray[np.bool_]:
         """Metropolis's rule, with the likelihood to this power. Returns who took the offer."""
         now, new = self.now, self.model.judge(parameters, profile)
         gain = power * (new.log_likelihood - now.log_likelihood) + new.log_prior - now.log_prior
         taken = np.log(self.random.random(gain.shape)) < gain
-        self.now = Draws(*(each.copy() for each in now))
+        self.now = Draws._make(each.copy() for each in now)
         for kept, offered in zip(self.now, new, strict=True):
             kept[taken] = offered[taken]
         return taken
@@ -62,7 +63,7 @@ class Chains:
         height = self.now.log_likelihood + self.now.log_prior
         order, few = np.argsort(height, axis=1), height.shape[1] // 8
         order[:, :few] = order[:, order.shape[1] - few :]
-        self.now = Draws(*(each[np.arange(len(order))[:, None], order] for each in self.now))
+        self.now = self.now.picked(order)
 
 
 def sample(
