@@ -62,9 +62,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("rows", nargs="*", type=int, help="row numbers, from 0; by default all")
     options = parser.parse_args()
-    print(
-        "| data and method | pooled AUC | calibration error | band coverage | band width | converged |"
-    )
+    print("| data | pooled AUC | calibration error | band coverage | band width | converged |")
     print("|---|---|---|---|---|---|")
     for number, (name, (scenario, choices)) in enumerate(ROWS.items()):
         if number in options.rows or not options.rows:

@@ -51,7 +51,7 @@ SERIES = "a,0,1\na,1,2\na,2,3\n"
         ("gene,0,1,2\na,0,0,0\n", "Every gene would be left out: always zero"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not a text table"),
         (b"PK\x03\x04 and no more", "does not open as a workbook"),
-        (gzip.compress(HEAD.encode())[:-9], "damaged or cut short"),
+        (gzip.compress(HEAD.encode(), mtime=0)[:-9], "damaged or cut short"),
     ],
     ids=lambda value: repr(value)[:24],
 )

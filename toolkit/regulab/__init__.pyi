@@ -8,6 +8,7 @@ from . import output as output
 from . import plots as plots
 from . import simulation as simulation
 from . import studies as studies
+from . import targets as targets
 from .activities import ActivityFit as ActivityFit
 from .activities import ActivityModel as ActivityModel
 from .activities import fit_activities as fit_activities
@@ -35,11 +36,10 @@ from .simulation import Scenario as Scenario
 from .simulation import load_scenario as load_scenario
 from .simulation import simulate as simulate
 from .simulation import true_profiles as true_profiles
-from . import targets as targets
 from .targets import Fit as Fit
 from .targets import Model as Model
 from .targets import Scan as Scan
+from .targets import chib_scan as chib_scan
 from .targets import gene_curves as gene_curves
 from .targets import scan as scan
 from .targets import train as train
-from .targets import chib_scan as chib_scan

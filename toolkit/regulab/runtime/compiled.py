@@ -16,8 +16,9 @@ _PACKAGE = Path(__file__).parents[1]
 _OPTIONS = {
     "nogil": True,
     "error_model": "numpy",
-    # Not "nnan" or "ninf": a sampler has to see a step that went wrong.
-    "fastmath": {"contract", "reassoc", "nsz", "arcp"},
+    # No more than this. With "nnan" or "ninf" a sampler would miss a step that went wrong, and
+    # with "reassoc" a fresh kernel and a cached one round differently: one seed, two results.
+    "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
 }
 _INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}

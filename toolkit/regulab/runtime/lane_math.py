@@ -15,7 +15,6 @@ from regulab.runtime.lanes import LANES, define, llvm_function
 
 # For each precision: its bits, mantissa bits, exponent bias, and terms of the two series.
 _FORMATS = {"f32": (32, 23, 127, 5, 3), "f64": (64, 52, 1023, 10, 7)}
-_IN_ORDER = ["contract"]
 
 
 def exp(x: Any) -> Any:
@@ -69,9 +68,7 @@ def _emit_if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> An
 def _emit_polynomial(builder: Any, x: Any, coefficients: list[float]) -> Any:
     value = x.type(coefficients[-1])
     for coefficient in reversed(coefficients[:-1]):
-        value = builder.fadd(
-            builder.fmul(value, x, flags=_IN_ORDER), x.type(coefficient), flags=_IN_ORDER
-        )
+        value = builder.fadd(builder.fmul(value, x), x.type(coefficient))
     return value
 
 
@@ -84,8 +81,8 @@ def _emit_exp(builder: Any, x: Any) -> Any:
     # Adding this number rounds to a whole one, and leaves k + bias in the lowest bits.
     rounder = 1.5 * 2**mantissa + bias
     shifted = _emit_polynomial(builder, x, [rounder, 1 / math.log(2)])
-    k = builder.fsub(shifted, real(rounder), flags=_IN_ORDER)
-    rest = builder.fsub(x, builder.fmul(k, real(math.log(2)), flags=_IN_ORDER), flags=_IN_ORDER)
+    k = builder.fsub(shifted, real(rounder))
+    rest = builder.fsub(x, builder.fmul(k, real(math.log(2))))
     power = builder.bitcast(builder.shl(builder.bitcast(shifted, integer), integer(mantissa)), real)
     series = [1 / math.factorial(n) for n in range(terms + 1)]
     return builder.fmul(power, _emit_polynomial(builder, rest, series))
@@ -102,7 +99,7 @@ def _emit_log(builder: Any, x: Any) -> Any:
         builder, builder.fmul(ratio, ratio), [2 / (2 * n + 1) for n in range(terms)]
     )
     whole = builder.fmul(builder.sitofp(k, real), real(math.log(2)))
-    zero_unless_nan = builder.fsub(x, x, flags=_IN_ORDER)
+    zero_unless_nan = builder.fsub(x, x)
     return builder.fadd(builder.fadd(builder.fmul(ratio, series), whole), zero_unless_nan)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from regulab.data import FloatArray
 from regulab.runtime.streams import stream
 
-_LENGTHS = 2.0, 6.0
+_SHORTEST, _LONGEST = 2.0, 6.0
 _WAVES = 16
 _SPREAD = 0.6
 _STRIDE = 5.0  # each gene says little, so plain expectation maximisation would creep
@@ -36,7 +36,7 @@ class HiddenFactor:
     def __init__(self, profiles: FloatArray, times: FloatArray) -> None:
         random, (draws, tfs, conditions, _) = stream(0, "hidden factor"), profiles.shape
         # Cosines with random frequencies and phases add up to a squared-exponential process.
-        lengths = np.exp(random.uniform(*np.log(_LENGTHS), (draws, 1, 1, 1)))
+        lengths = np.exp(random.uniform(np.log(_SHORTEST), np.log(_LONGEST), (draws, 1, 1, 1)))
         shape = draws, 1 + conditions, _WAVES, 1
         smooth = np.cos(
             random.normal(size=shape) / lengths * times + random.uniform(0, 2 * np.pi, shape)

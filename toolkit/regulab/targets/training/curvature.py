@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regulab.data import FloatArray
+from regulab.runtime.lanes import LANES, aligned
 from regulab.targets.training.density import Scratch, log_density
 from regulab.targets.training.problem import Problem
 
@@ -19,20 +20,23 @@ _LEAST_CURVATURE = 0.3
 class Whitener(NamedTuple):
     """A matrix that maps a round Gaussian onto the posterior.
 
-    The shared part of a vector moves every unknown, through `border` (shared, all). Each gene's
-    part moves only that gene, through `blocks` (blocks, rows, rows, LANES), which are symmetric.
+    Attributes:
+        root: (shared, shared), symmetric: how a round vector's shared part moves those unknowns.
+        following: (shared, genes' rows, LANES): how it moves the genes along with them.
+        blocks: (blocks, rows, rows, LANES), symmetric: how a gene's own part moves that gene.
     """
 
-    border: FloatArray
+    root: FloatArray
+    following: FloatArray
     blocks: FloatArray
 
     def spread(self, round_vectors: FloatArray) -> FloatArray:
-        """Moves of the position, for (draws, all) of round vectors."""
-        shared, (blocks, rows, _, lanes) = len(self.border), self.blocks.shape
-        moves = round_vectors[:, :shared] @ self.border
-        own = round_vectors[:, shared:].reshape(len(moves), blocks, rows, lanes)
-        moves[:, shared:] += np.einsum("gabj,ngbj->ngaj", self.blocks, own).reshape(len(moves), -1)
-        return moves
+        """Moves of the position, for (draws, unknowns) of round vectors."""
+        (blocks, rows, _, lanes), draws = self.blocks.shape, len(round_vectors)
+        shared, own = np.split(round_vectors, [len(self.root)], axis=1)
+        moves = np.einsum("gabj,ngbj->ngaj", self.blocks, own.reshape(draws, blocks, rows, lanes))
+        along = shared @ self.following.reshape(len(self.root), -1)
+        return np.hstack([shared @ self.root, along + moves.reshape(draws, -1)])
 
 
 def whitener_at(problem: Problem, positions: FloatArray) -> Whitener:
@@ -56,8 +60,10 @@ def whitener_at(problem: Problem, positions: FloatArray) -> Whitener:
     roots = _inverse_root(by_gene[..., shared:])
     following = (roots @ roots @ by_gene[..., :shared]).transpose(0, 2, 1, 3).reshape(-1, shared)
     root = _inverse_root(hessian[:shared, :shared] - hessian[:shared, shared:] @ following)
-    parts = np.hstack([root, -root @ following.T]), roots.transpose(0, 2, 3, 1)
-    return Whitener(*(np.ascontiguousarray(each, np.float32) for each in parts))
+    along = (-root @ following.T).reshape(shared, len(following) // LANES, LANES)
+    return Whitener(
+        *(aligned(part, np.float32) for part in (root, along, roots.transpose(0, 2, 3, 1)))
+    )
 
 
 def _inverse_root(matrices: FloatArray) -> FloatArray:

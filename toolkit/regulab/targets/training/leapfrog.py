@@ -4,35 +4,44 @@ import numpy as np
 
 from regulab.data import FloatArray
 from regulab.runtime.compiled import kernel, part
-from regulab.runtime.lanes import LANES, as_lanes
+from regulab.runtime.lanes import LANES, as_lanes, total
 from regulab.targets.training.curvature import Whitener
 from regulab.targets.training.density import Scratch, log_density
 from regulab.targets.training.problem import Problem
 
 
 @part
+def _add_product(symmetric: FloatArray, vector: FloatArray, out: FloatArray) -> None:
+    for a in range(len(symmetric)):
+        size = vector[a]
+        for b in range(len(symmetric)):
+            out[b] += symmetric[a, b] * size
+
+
+@part
 def _push(whitener: Whitener, force: FloatArray, velocity: FloatArray, move: FloatArray) -> None:
     """Add a force on the position to the velocity, and leave the position's speed in `move`."""
-    border, blocks = whitener.border, as_lanes(whitener.blocks)
-    (shared, size), rows = border.shape, blocks.shape[1]
-    for k in range(size):
+    root, following, blocks = whitener.root, as_lanes(whitener.following), as_lanes(whitener.blocks)
+    shared, rows = len(root), blocks.shape[1]
+    gene_force = as_lanes(force[shared:].reshape(-1, LANES))
+    gene_velocity = as_lanes(velocity[shared:].reshape(-1, LANES))
+    gene_move = as_lanes(move[shared:].reshape(-1, LANES))
+    for k in range(len(move)):
         move[k] = 0
-    for a in range(shared):
-        change = np.float32(0)
-        for k in range(size):
-            change += border[a, k] * force[k]
-        speed = velocity[a] = velocity[a] + change
-        for k in range(size):
-            move[k] += border[a, k] * speed
-    for source, sink in ((force, velocity), (velocity, move)):
-        out_of, into = (
-            as_lanes(source[shared:].reshape(-1, LANES)),
-            as_lanes(sink[shared:].reshape(-1, LANES)),
-        )
+    _add_product(root, force, velocity)
+    for a in range(shared if len(blocks) else 0):
+        row, even, odd = following[a], 0.0 * gene_force[0], 0.0 * gene_force[0]
+        for k in range(len(row)):
+            even, odd = odd, even + row[k] * gene_force[k]  # two sums overlap in the CPU
+        speed = velocity[a] = velocity[a] + total(even + odd)
+        for k in range(len(row)):
+            gene_move[k] += row[k] * speed
+    _add_product(root, velocity, move)
+    for source, sink in ((gene_force, gene_velocity), (gene_velocity, gene_move)):
         for block in range(len(blocks)):
             for a in range(rows):
                 for b in range(rows):
-                    into[block * rows + a] += blocks[block, a, b] * out_of[block * rows + b]
+                    sink[block * rows + a] += blocks[block, a, b] * source[block * rows + b]
 
 
 @kernel
