@@ -44,8 +44,11 @@ def numpyro_training() -> Callable[[], object]:
     if np.ptp(offsets) > 0.05:
         raise SystemExit("NumPyro's log density is not the engine's plus a constant")
 
+    # NumPyro starts near a mode, as our chains do.
     def sample() -> str:
-        protein, seconds, divergences = sample_proteins(model, chains=4, warm_up=150, draws=150)
+        protein, seconds, divergences = sample_proteins(
+            model, values, chains=4, warm_up=500, draws=500
+        )
         ess, r_hat = ess_and_r_hat(protein)
         theirs = np.median(ess) / seconds
         gap = protein.mean(axis=(0, 1)) - _by_time(fit.protein_draws).mean(axis=(0, 1))

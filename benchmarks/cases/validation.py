@@ -34,6 +34,22 @@ def scan_against_brute_force() -> Callable[[], object]:
     return compare
 
 
+@case("check: a scan's Monte Carlo error, from two seeds on 300 genes", repeats=1)
+def two_seeds() -> Callable[[], object]:
+    world = rl.simulate("paper", seed=4107)
+    fit = rl.train(world.expression, world.known)
+
+    def compare() -> str:
+        genes, gaps = world.truth.index[:300], []
+        scans = [rl.scan(fit, world.expression, genes=genes, seed=seed) for seed in (1, 2)]
+        for name in ("links", "restricted_links", "restricted_pairs"):
+            first, second = (getattr(each, name)["probability"].to_numpy() for each in scans)
+            gaps.append(f"{name}: {_gaps(first, second)}")
+        return "; ".join(gaps)
+
+    return compare
+
+
 @case("Chib's method on 5 genes", repeats=1)
 def chib_scan() -> Callable[[], object]:
     world = rl.simulate("paper", seed=4107)

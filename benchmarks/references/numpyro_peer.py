@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 import numpyro
 from numpyro import distributions
-from numpyro.infer import MCMC, NUTS
+from numpyro.infer import MCMC, NUTS, init_to_value
 from numpyro.infer.util import log_density
 
 from references.training_model import SPIKE_SD, Source
@@ -44,7 +44,7 @@ def numpyro_log_density(model, values):
     return float(log_density(_program(model), (), {}, values)[0])
 
 
-def sample_proteins(model, chains, warm_up, draws):
+def sample_proteins(model, start_values, chains, warm_up, draws):
     """(chains, draws, ...) of protein with mean 1, CPU seconds less compiling, and divergences.
 
     A first run of a few iterations compiles; its time is taken off that of the real run.
@@ -52,7 +52,7 @@ def sample_proteins(model, chains, warm_up, draws):
 
     def run(warm_up, draws):
         sampler = MCMC(
-            NUTS(_program(model)),
+            NUTS(_program(model), init_strategy=init_to_value(values=start_values)),
             num_warmup=warm_up,
             num_samples=draws,
             num_chains=chains,

@@ -13,7 +13,7 @@ import platformdirs
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[1]
-_OPTIONS = {
+_OPTIONS: dict[str, Any] = {
     "nogil": True,
     "error_model": "numpy",
     # No more than this. With "nnan" or "ninf" a sampler would miss a step that went wrong, and
@@ -22,7 +22,7 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
 }
 _INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
-INLINED = _INTERNAL | {"forceinline": True}
+_INLINED = _INTERNAL | {"forceinline": True}
 
 
 @cache
@@ -60,4 +60,4 @@ def part(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """A few operations on numbers, merged into the calling kernel so that its loops vectorise."""
-    return cast(Function, numba.njit(**INLINED)(function))
+    return cast(Function, numba.njit(**_INLINED)(function))

@@ -65,11 +65,12 @@ def _repeat(context: Any, builder: Any, source: types.Number, kind: LanesType, v
 
 
 @_intrinsic
-def as_lanes(typing_context: Any, array: types.Array) -> Any:
+def as_lanes(typing_context: Any, array: Any) -> Any:
     """A view of a C-ordered array whose last axis has length LANES, without that axis."""
     if array.layout != "C":
         return None
-    view = types.Array(LanesType(array.dtype), array.ndim - 1, "C", aligned=False)
+    element: Any = LanesType(array.dtype)
+    view = types.Array(element, array.ndim - 1, "C", aligned=False)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         old = context.make_array(array)(context, builder, arguments[0])
@@ -95,7 +96,7 @@ def define(function: Any, count: int, emit: Callable[..., Any], for_numbers: boo
             return None
         return lanes[0] if lanes else types.float64 if for_numbers else None
 
-    typers = {
+    typers: dict[int, Any] = {
         1: lambda a: result_type(a),
         2: lambda a, b: result_type(a, b),
         4: lambda a, b, c, d: result_type(a, b, c, d),

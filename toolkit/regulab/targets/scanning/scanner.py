@@ -27,7 +27,7 @@ from regulab.targets.training.result import Fit
 def budget_for(method: Method, patterns: int) -> Budget:
     if method == "quick":
         return Budget(2, 6 + 5 * patterns // 2, 0.08, doubt=10.0)
-    return Budget(3, 2500 + 8 * patterns, 0.035)
+    return Budget(3, 2500 + 8 * patterns, 0.035, simple=8)
 
 
 def scan(

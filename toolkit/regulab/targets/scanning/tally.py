@@ -56,6 +56,9 @@ def neediest(setting: Setting, tallies: FloatArray, budget: Budget, links: Float
     """
     log_prior, highest, total = setting.log_pattern_prior, NOTHING, 0.0
     for pattern in range(len(tallies)):
+        own = pattern % (1 << setting.tfs)
+        if own & (own - 1) == 0 and tallies[pattern, BATCHES] < budget.simple:
+            return pattern
         highest = max(highest, tallies[pattern, LOG_EVIDENCE] + log_prior[pattern])
     for pattern in range(len(tallies)):
         tallies[pattern, _SHARE] = exp(
