@@ -70,22 +70,22 @@ def grading(assignment: str, changes: dict[str, str] | None = None):
     return grade_one
 
 
-@case("grade one kinetics submission", target=20)
+@case("grade one kinetics submission", target=20, repeats=1)
 def kinetics():
     return grading("kinetics")
 
 
-@case("grade one evidence submission", target=20)
+@case("grade one evidence submission", target=20, repeats=1)
 def evidence():
     return grading("evidence")
 
 
-@case("grade one yeast submission", target=20)
+@case("grade one yeast submission", target=20, repeats=1)
 def yeast():
     return grading("yeast")
 
 
-@case("grade one mystery submission, which has to be run for lack of outputs", target=20)
+@case("grade one mystery submission, which has to be run for lack of outputs", target=20, repeats=1)
 def mystery():
     return grading("mystery")
 

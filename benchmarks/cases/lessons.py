@@ -71,7 +71,7 @@ for _name in LESSONS:
 
 for _name in rl.apps.__all__:
     if _name[0].isupper() and _name != "App":
-        globals()[f"controls_{_name}"] = case(f"{_name}: each control moved once")(
+        globals()[f"controls_{_name}"] = case(f"{_name}: each control moved once", repeats=1)(
             partial(_every_control, _name)
         )
 
