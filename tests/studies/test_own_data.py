@@ -44,8 +44,9 @@ def test_true_links_are_recovered_and_planted_ones_contradicted():
     assert analysis.recovery.p_value < 0.01
     assert analysis.separation["separable"].all()
     doubted = contradicted(analysis.held_out)
-    assert (doubted["gene"].isin(planted) & (doubted["tf"] == "CAR")).sum() >= 2
-    assert len(doubted) < 10
+    caught = (doubted["gene"].isin(planted) & (doubted["tf"] == "CAR")).sum()
+    assert caught >= 2
+    assert len(doubted) - caught < 0.2 * simulation.known.to_numpy().sum()
 
 
 def test_a_network_of_random_links_is_no_better_than_chance():

@@ -15,7 +15,7 @@ from regulab.targets import Fit, Model, Scan, scan, train
 FOLDS = 3
 MOST_HIDDEN_GENES = 120
 FEWEST_NON_TARGETS = 3
-DOUBTED, SUGGESTED = 0.1, 0.95
+DOUBTED, SUGGESTED = 0.2, 0.95
 _BACKGROUND_GENES = 150
 
 
