@@ -2,6 +2,7 @@ import dataclasses
 import json
 import zipfile
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -110,3 +111,16 @@ def test_damaged_and_missing_files(path, simulation):
         path.write_bytes(damaged)
         with pytest.raises(rl.InputError, match="damaged"):
             rl.load(path)
+
+
+def test_files_of_format_1_still_open():
+    """These files were saved by the first release. Never regenerate them."""
+    stored = Path(__file__).with_name("stored")
+    found, activities = (rl.load(stored / f"{name}-1.regulab") for name in ("scan", "activities"))
+    expected = pd.read_csv(stored / "scan-1-links.csv")
+    pd.testing.assert_frame_equal(found.links, expected, check_dtype=False)
+    assert found.fit.diagnostics.draws == 8 and not found.converged
+    assert set(found.fit.profiles["tf"]) == {"ANT", "BEE", "CAR"}
+    assert found.gene_prior.table().shape == (4, 10)
+    assert activities.links["q_value"].between(0, 1).all()
+    rl.plots.activities(activities, activities.links["tf"][0])
