@@ -122,7 +122,7 @@ def test_progress_rises_and_can_cancel(sim):
         ({"known": None}, "tfs"),
         ({"tfs": list("abcdefghi")}, "1 to 8"),
         ({"tfs": ["ANT", "ant"]}, "twice"),
-        ({"tfs": ["A+B"]}, "Rename"),
+        ({"tfs": ["ANT", "BEE", "ANT+BEE"]}, "Rename"),
         ({"method": "fast"}, "quick"),
         ({"model": rl.Model(learn_noise=False)}, "no sd"),
         ({"model": rl.Model(untranslated="p53")}, "p53"),

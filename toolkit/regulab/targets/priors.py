@@ -39,6 +39,13 @@ def pattern_bits(regulators: int) -> FloatArray:
     return (np.arange(2**regulators)[:, None] >> np.arange(regulators) & 1).astype(float)
 
 
+def pattern_names(tfs: Sequence[str]) -> list[str]:
+    named = (
+        [tf for tf, bit in zip(tfs, bits, strict=True) if bit] for bits in pattern_bits(len(tfs))
+    )
+    return ["+".join(names) or "none" for names in named]
+
+
 def log_pattern_prior(rates: FloatArray) -> FloatArray:
     """(..., patterns) for independent links with these (..., regulators) probabilities."""
     bits = pattern_bits(rates.shape[-1])

@@ -15,13 +15,6 @@ from regulab.targets.priors import GenePrior, log_pattern_prior, pattern_bits
 from regulab.targets.training.result import Fit
 
 
-def pattern_names(tfs: tuple[str, ...]) -> list[str]:
-    named = (
-        [tf for tf, bit in zip(tfs, bits, strict=True) if bit] for bits in pattern_bits(len(tfs))
-    )
-    return ["+".join(names) or "none" for names in named]
-
-
 def log_sum(log_values: FloatArray) -> FloatArray:
     """The log of the sum over the last axis. NaN passes through without a warning."""
     top = log_values.max(axis=-1, keepdims=True)

@@ -13,12 +13,12 @@ from regulab.runtime.memory import require_memory
 from regulab.runtime.threads import one_blas_thread
 from regulab.targets.grid import IntArray
 from regulab.targets.model import Method, check_method
-from regulab.targets.priors import WEIGHT, GenePrior, log_pattern_prior, pattern_bits
+from regulab.targets.priors import WEIGHT, GenePrior, log_pattern_prior, pattern_bits, pattern_names
 from regulab.targets.scanning.evidence import Results
 from regulab.targets.scanning.job import FEWEST_VALUES, Job
 from regulab.targets.scanning.layout import Budget
 from regulab.targets.scanning.learning import learned_prior, pattern_probabilities
-from regulab.targets.scanning.result import Scan, log_sum, pattern_names
+from regulab.targets.scanning.result import Scan, log_sum
 from regulab.targets.scanning.tally import LOG_EVIDENCE
 from regulab.targets.scanning.weighing import NOTHING
 from regulab.targets.training.result import Fit

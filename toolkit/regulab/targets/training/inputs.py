@@ -12,7 +12,7 @@ from regulab.data.phrases import some
 from regulab.runtime import InputError
 from regulab.targets.grid import Grid, Measurements, in_grid_order, scale_levels
 from regulab.targets.model import MOST_TFS, Model
-from regulab.targets.priors import GenePrior
+from regulab.targets.priors import GenePrior, pattern_names
 from regulab.targets.training.problem import Problem, build_problem
 
 MOST_TRAINING_GENES = 1000
@@ -93,10 +93,10 @@ def _chosen_links(known: Any, tfs: Sequence[str] | None) -> pd.DataFrame:
             f"The model takes 1 to {MOST_TFS} TFs, not {links.shape[1]}: each one doubles the "
             "patterns to try. Choose some with tfs (--tfs)."
         )
-    if unfit := [name for name in links.columns if name == "none" or "+" in name]:
-        raise InputError(f'Rename the TF {unfit[0]!r}: patterns are named like "none" and "A+B".')
     if len({name.casefold() for name in links.columns}) < links.shape[1]:
         raise InputError(f"A TF is named twice among {', '.join(links.columns)}.")
+    if len(set(pattern_names(list(links.columns)))) < 2 ** links.shape[1]:
+        raise InputError('Rename a TF: patterns of links have names such as "none" and "A+B".')
     return links
 
 
