@@ -27,7 +27,7 @@ _INLINED = _INTERNAL | {"forceinline": True}
 
 @cache
 def _cache_folder(package: str) -> str:
-    """A folder named for the source of every kernel that the package's kernels may call.
+    """A folder named for all the source that the package's kernels may use.
 
     numba watches only a function's own file, and would keep callers of an edited kernel.
     """
@@ -36,8 +36,7 @@ def _cache_folder(package: str) -> str:
     digest = hashlib.sha256()
     for folder in (_PACKAGE / "runtime", _PACKAGE / "kinetics", *enclosing):
         for path in sorted(folder.glob("*.py")):
-            if b"numba" in (source := path.read_bytes()) or b"runtime.compiled" in source:
-                digest.update(source)
+            digest.update(path.read_bytes())
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("regulab")
     return str(Path(root, "kernels", f"{names[-1]}-{digest.hexdigest()[:16]}"))
 
