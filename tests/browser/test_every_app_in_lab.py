@@ -26,7 +26,8 @@ CLIPPED = """app => [...app.querySelectorAll('label, button, .widget-readout')]
 def settled(notebook):
     state, text = notebook.settle()
     if state == "stopped":
-        notebook.press("Update")
+        # A drag's last event may still set the app going, and hide this button.
+        notebook.app.get_by_text("Update", exact=True).dispatch_event("click")
         expect(notebook.app.locator("[data-state=stopped]")).to_have_count(0)
         state, text = notebook.settle()
     return state, text

@@ -21,12 +21,11 @@ CLAIMS = Path(__file__).parent / "claims"
 NAMES = sorted(path.stem for path in LESSONS.glob("*.ipynb") if "assignment" not in path.stem)
 TEST_THE_CLAIMS = """
 def _test_the_claims(path, notebook):
-    import gc, inspect, runpy
-    from regulab.apps import App
+    import inspect, runpy
+    from regulab.apps.shared.app import _OPEN_APPS
 
-    for app in [each for each in gc.get_objects() if App in type(each).__mro__]:
-        if not app.closed:
-            app.wait()
+    for app in list(_OPEN_APPS):
+        app.wait()
     claims = {{k: v for k, v in runpy.run_path(path).items() if k.startswith("claim_")}}
     assert claims
     for claim in claims.values():
