@@ -3,6 +3,7 @@
 import importlib.util
 import time
 from collections.abc import Callable
+from unittest.mock import patch
 
 import numpy as np
 from harness import case
@@ -24,6 +25,7 @@ def numpyro_training() -> Callable[[], object]:
     from references.numpyro_peer import numpyro_log_density, sample_proteins
     from references.training_model import TrainingModel
 
+    from regulab.targets.training import posterior
     from regulab.targets.training.convergence import ess_and_r_hat
     from regulab.targets.training.density import Scratch, log_density
     from regulab.targets.training.inputs import gather
@@ -31,10 +33,6 @@ def numpyro_training() -> Callable[[], object]:
 
     world, random = rl.simulate("paper", seed=1), np.random.default_rng(0)
     rl.train(world.expression, world.known, max_draws=8)
-    start = time.process_time()
-    fit = rl.train(world.expression, world.known)
-    ours = fit.diagnostics.ess / (time.process_time() - start)
-
     problem = gather(world.expression, world.known, None, rl.Model(), 0.5).problem()
     model, offsets = TrainingModel(problem, len(world.known)), []
     for position in model.scattered_positions(find_mode(problem, random, 100), 5, random):
@@ -51,6 +49,11 @@ def numpyro_training() -> Callable[[], object]:
         )
         ess, r_hat = ess_and_r_hat(protein)
         theirs = np.median(ess) / seconds
+        # Both pay for one warm-up, so the ratio is fair only at the same effective sample size.
+        with patch.object(posterior, "_WANTED_ESS", np.median(ess)):
+            start = time.process_time()
+            fit = rl.train(world.expression, world.known)
+            ours = fit.diagnostics.ess / (time.process_time() - start)
         gap = protein.mean(axis=(0, 1)) - _by_time(fit.protein_draws).mean(axis=(0, 1))
         gap = np.abs(gap) / protein.std(axis=(0, 1))
         caveat = "NOT converged, so the ratio flatters us: " if r_hat.max() > 1.1 else ""
