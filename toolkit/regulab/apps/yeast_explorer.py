@@ -7,6 +7,7 @@ import pandas as pd
 from regulab import plots
 from regulab.activities import PAPER_SCORE, SIGNIFICANT_Q, ActivityFit
 from regulab.apps.shared import App, Canvas, Note, Settings, choice, number, steps
+from regulab.apps.shared.scenario_controls import MODELS
 from regulab.datasets.yeast import PAPER_THRESHOLD
 from regulab.plots import style
 from regulab.runtime import Progress
@@ -54,7 +55,7 @@ class YeastExplorer(App):
                 "model",
                 "The paper's gives genes no baseline and takes all gaps in time as equal",
                 "default",
-                ("default", "paper"),
+                MODELS,
             ),
             "shuffle": number(
                 "shuffle number", "0 is the real binding; others are random", 0, 0, _MOST_SHUFFLES
