@@ -76,6 +76,8 @@ class Job:
     ) -> Iterator[Results]:
         """The results of these genes, a chunk at a time, on as many cores as there are."""
         profiles = self.profiles(prior)
+        if self.fit.method == "quick" and prior.leaning is None:
+            profiles = profiles[:LANES]  # all are the mode, and so few stay in the fastest cache
         setting = Setting(
             log_protein=aligned(
                 np.moveaxis(profiles.reshape(-1, LANES, *profiles.shape[1:]), 1, -1), np.float32
