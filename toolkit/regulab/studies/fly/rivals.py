@@ -41,6 +41,7 @@ def _under_uniform_prior(found: Scan, log_evidence: pd.DataFrame) -> Scan:
     return replace(
         found,
         log_evidence=log_evidence,
+        log_evidence_alone=log_evidence.to_numpy(),
         log_prior=np.full(patterns, -np.log(patterns)),
         mean_weights=np.ones((genes, len(found.tfs))),
     )
@@ -49,7 +50,8 @@ def _under_uniform_prior(found: Scan, log_evidence: pd.DataFrame) -> Scan:
 def our_rankings(found: Scan, genes: Sequence[str]) -> dict[str, Ranking]:
     """For these genes, under the scan's own prior and under the paper's."""
     uniform = _under_uniform_prior(found, found.log_evidence.loc[list(genes)])
-    ours = replace(uniform, log_prior=found.log_prior)
+    alone = found.log_evidence_alone[found.log_evidence.index.get_indexer(list(genes))]
+    ours = replace(uniform, log_prior=found.log_prior, log_evidence_alone=alone)
     return {OURS: _whole(ours), OURS_RESTRICTED: _restricted(ours), OURS_UNIFORM: _whole(uniform)}
 
 

@@ -24,7 +24,7 @@ from regulab.runtime.memory import require_memory
 from regulab.runtime.streams import stream
 from regulab.runtime.threads import one_blas_thread
 from regulab.targets.grid import Measurements, scale_levels
-from regulab.targets.priors import log_pattern_prior, pattern_bits
+from regulab.targets.priors import pattern_bits
 from regulab.targets.reference.joint import Draws, GeneModel
 from regulab.targets.reference.metropolis import joined, sample, spread_of
 from regulab.targets.scanning.job import Job
@@ -126,7 +126,7 @@ def chib_scan(
             8 * numbers * chains * 2 ** len(prior.rates), "This scan", "Use fewer chains or TFs."
         )
         data = np.array(scale_levels(job.expression, rows)[0])
-        evidence, weights = np.zeros((len(rows), 2**tfs)), np.zeros((len(rows), tfs))
+        evidence, weights = np.zeros((len(rows), 2 ** len(prior.rates))), np.zeros((len(rows), tfs))
 
         def report(number: int, done: float) -> None:
             doing = f"Running chains for gene {number + 1} of {len(rows)}"
@@ -139,19 +139,15 @@ def chib_scan(
             )
             random = stream(seed, "chib", job.tickets(rows)[n])
             draws = sample(model, chains, steps, random, partial(report, n))
-            log_evidence = chib_evidence(model, draws, chains, random)
-            evidence[n], weights[n] = _for_the_tfs(model, draws, log_evidence, tfs)
+            evidence[n] = chib_evidence(model, draws, chains, random)
+            weights[n] = _mean_weights(model, draws, evidence[n])[:tfs]
     progress(1.0, "Scanned")
     return assemble(job, rows, evidence, weights, prior, "chib")
 
 
-def _for_the_tfs(
-    model: GeneModel, draws: Draws, log_evidence: FloatArray, tfs: int
-) -> tuple[FloatArray, FloatArray]:
-    """The evidence with any hidden factor's link summed out, and each link's mean weight."""
-    rates = model.prior.rates
-    summed = log_sum(log_evidence.reshape(-1, 2**tfs).T + log_pattern_prior(rates[tfs:]))
+def _mean_weights(model: GeneModel, draws: Draws, log_evidence: FloatArray) -> FloatArray:
+    """Each link's expected weight, if that link exists."""
     posterior = log_evidence + model.prior.log_patterns
     shares = np.exp(posterior - log_sum(posterior)) + 1e-300
     weights = draws.parameters[..., model.weight_rows].mean(axis=1)
-    return summed, (shares @ weights / (shares @ pattern_bits(len(rates))))[:tfs]
+    return shares @ weights / (shares @ pattern_bits(len(model.prior.rates)))

@@ -12,7 +12,7 @@ import numpy as np
 from regulab.data import FloatArray
 from regulab.runtime.compiled import kernel
 from regulab.targets.grid import IntArray
-from regulab.targets.priors import NOISE, WEIGHT
+from regulab.targets.priors import MEAN, NOISE, WEIGHT
 from regulab.targets.scanning.layout import ALWAYS_ADAPTED, Batch, Budget, Setting
 from regulab.targets.scanning.levels import take_gene
 from regulab.targets.scanning.proposal import COVARIANCE, adapt, begin, inherit, propose
@@ -21,6 +21,7 @@ from regulab.targets.scanning.tally import (
     COLUMNS,
     EFFECTIVE,
     LOG_EVIDENCE,
+    LOG_NOISE,
     neediest,
     record,
 )
@@ -59,7 +60,6 @@ def integrate(
     stint = 1 + patterns // 16
     for gene in range(len(data)):
         batch.random[0], tallies, pattern = seeds[gene], results.tallies[gene], 0
-        take_gene(setting, data[gene], batch.data)
         for spent in range(budget.most):
             if spent < budget.first * patterns:
                 pattern = spent // budget.first
@@ -73,12 +73,13 @@ def integrate(
                     batch.rows[size], size = row, size + 1
             if not tally[BATCHES]:
                 begin(setting.prior, batch, size, state)
-                best = NOTHING
+                best, tally[LOG_NOISE] = NOTHING, setting.prior[MEAN, NOISE]
                 for added in range(ALWAYS_ADAPTED, size):
                     parent = pattern - (1 << (batch.rows[added] - WEIGHT))
                     if tallies[parent, LOG_EVIDENCE] > best:
                         best = tallies[parent, LOG_EVIDENCE]
                         inherit(results.proposals[parent], added, size, state)
+            take_gene(setting, data[gene], tally[LOG_NOISE], batch.data)
             propose(setting.pools, batch, size, state)
             top = weigh(setting, batch, size)
             share = record(batch, top, tally, results.draws[gene, pattern])

@@ -21,16 +21,24 @@ _SDS_PER_SCALE = 1.6
 
 
 @part
-def take_gene(setting: Setting, gene: FloatArray, data: FloatArray) -> None:
-    """Copy a gene's data, with the weights it would have if the measurements were the truth."""
-    noise, mix = exp(setting.prior[MEAN, NOISE]), setting.mix
+def take_gene(setting: Setting, gene: FloatArray, log_noise: float, data: FloatArray) -> None:
+    """Copy a gene's data, with rough weights for a pattern that needs this much noise.
+
+    Noise depends on the true level. Under a pattern that fits, that is near each measurement;
+    under one that needs far more noise than usual, it is nearer the gene's mean.
+    """
+    typical, mix, summed, count = setting.prior[MEAN, NOISE], setting.mix, 0.0, 1e-9
+    for s in range(data.shape[1]):
+        summed, count = summed + gene[0, s], count + gene[2, s]
+    noise, trust = exp(typical), min(exp(0.5 * (typical + 0.5 - log_noise)), 1.0)
     for s in range(data.shape[1]):
         value, known, present = data[0, s], data[1, s], data[2, s] = (
             gene[0, s],
             gene[1, s],
             gene[2, s],
         )
-        profile = noise_profile(max(value, 0.1), mix[0], mix[1], mix[2])
+        level = trust * max(value, 0.1) + (1 - trust) * max(summed / count, 0.1)
+        profile = noise_profile(level, mix[0], mix[1], mix[2])
         data[3, s] = present / (known + noise * profile + LEAST_VARIANCE)
 
 

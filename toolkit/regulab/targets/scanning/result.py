@@ -28,6 +28,7 @@ class Scan:
     Attributes:
         log_evidence: genes x patterns, for each gene's data scaled to peak at 5. A gene whose
             calculation failed has NaN here and in every table below.
+        log_evidence_alone: the same without any hidden factor, for the restricted posteriors.
         log_prior: (patterns,) or (genes, patterns).
         mean_weights: (genes, TFs): each link's expected weight, if that link exists.
         gene_prior: the prior on a gene's parameters that the evidence was integrated over.
@@ -36,6 +37,7 @@ class Scan:
 
     fit: Fit
     log_evidence: pd.DataFrame
+    log_evidence_alone: FloatArray
     log_prior: FloatArray
     mean_weights: FloatArray
     gene_prior: GenePrior
@@ -100,7 +102,7 @@ class Scan:
 
     @cached_property
     def restricted_links(self) -> pd.DataFrame:
-        """Each link against no link at all, ignoring other TFs: the paper's Posterior-2."""
+        """Each link against none, ignoring all other regulators: the paper's Posterior-2."""
         return self._marginals(1, True)
 
     @cached_property
@@ -111,14 +113,13 @@ class Scan:
     def _marginals(self, size: int, restricted: bool) -> pd.DataFrame:
         genes, patterns = self.log_evidence.index, np.arange(2 ** len(self.tfs))
         groups = [sum(1 << i for i in group) for group in combinations(range(len(self.tfs)), size)]
+        joint = self.log_evidence_alone + self.log_prior if restricted else self._log_joint
         scores = np.empty((len(genes), len(groups)))
         for column, group in enumerate(groups):
             present = patterns & group == group
             rivals = ~present & (patterns | group == group if restricted else True)
             within = patterns == group if restricted else present
-            scores[:, column] = log_sum(self._log_joint[:, within]) - log_sum(
-                self._log_joint[:, rivals]
-            )
+            scores[:, column] = log_sum(joint[:, within]) - log_sum(joint[:, rivals])
         names = self.log_evidence.columns[np.tile(np.array(groups, int), len(genes))]
         score = scores.ravel()
         return pd.DataFrame(

@@ -54,7 +54,7 @@ def scan(
         if not len(rows):
             raise InputError("There is no gene to scan: each is a TF or a training gene.")
         require_memory(
-            48 * len(rows) * 2 ** len(fit.tfs),
+            80 * len(rows) * 2 ** len(fit.tfs),
             "This scan",
             "Scan fewer genes at a time, or use fewer TFs.",
         )
@@ -63,17 +63,11 @@ def scan(
         for results in job.integrate(
             rows, prior, budget_for(method, 2 ** len(prior.rates)), kept=4
         ):
-            evidence.append(_without_hidden(results, prior, len(fit.tfs)))
+            evidence.append(results.tallies[..., LOG_EVIDENCE].copy())
             weights.append(_mean_weights(results, prior, len(fit.tfs)))
             done += len(results.tallies)
             progress(0.2 + 0.8 * done / len(rows), f"Scanned {done} of {len(rows)} genes")
     return assemble(job, rows, np.concatenate(evidence), np.concatenate(weights), prior, method)
-
-
-def _without_hidden(results: Results, prior: GenePrior, tfs: int) -> FloatArray:
-    """The evidence of the TFs' patterns, with any hidden factor's link summed out."""
-    evidence = results.tallies[..., LOG_EVIDENCE].reshape(len(results.tallies), -1, 2**tfs)
-    return log_sum(evidence.swapaxes(1, 2) + log_pattern_prior(prior.rates[tfs:]))
 
 
 def _mean_weights(results: Results, prior: GenePrior, tfs: int) -> FloatArray:
@@ -91,7 +85,7 @@ def assemble(
     prior: GenePrior,
     method: str,
 ) -> Scan:
-    """Flag the genes that failed, and label the rest."""
+    """Flag the genes that failed, and sum any hidden factor's link out of the evidence."""
     fit, genes = job.fit, pd.Index([job.expression.genes[row] for row in rows], name="gene")
     failed = ~(job.measured(rows) & (log_evidence > NOTHING / 2).all(axis=1))
     log_evidence[failed] = mean_weights[failed] = np.nan
@@ -101,6 +95,17 @@ def assemble(
             f"No probability could be calculated for {counted(int(failed.sum()), 'gene')}, "
             f"for want of {FEWEST_VALUES} usable values: {some(genes[failed])}."
         )
-    table = pd.DataFrame(log_evidence, genes, pattern_names(fit.tfs))
-    log_prior = log_pattern_prior(prior.rates[: len(fit.tfs)])
-    return Scan(fit, table, log_prior, mean_weights, prior, method, tuple(notes))
+    tf_rates, hidden_rate = np.split(prior.rates, [len(fit.tfs)])
+    by_hidden = log_evidence.reshape(len(rows), -1, 2 ** len(fit.tfs)).swapaxes(1, 2)
+    summed = log_sum(by_hidden + log_pattern_prior(hidden_rate))
+    table = pd.DataFrame(summed, genes, pattern_names(fit.tfs))
+    return Scan(
+        fit,
+        table,
+        by_hidden[..., 0].copy(),
+        log_pattern_prior(tf_rates),
+        mean_weights,
+        prior,
+        method,
+        tuple(notes),
+    )

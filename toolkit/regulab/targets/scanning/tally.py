@@ -2,15 +2,18 @@
 
 from regulab.data import FloatArray
 from regulab.runtime.compiled import part
-from regulab.runtime.lane_math import exp, log, sqrt
-from regulab.runtime.lanes import LANES, as_lanes
-from regulab.targets.scanning.layout import BATCH, Batch, Budget, Setting
+from regulab.runtime.lane_math import exp, if_less, log, sqrt
+from regulab.runtime.lanes import LANES, as_lanes, total
+from regulab.targets.priors import NOISE
+from regulab.targets.scanning.layout import BATCH, GROUPS, Batch, Budget, Setting
 from regulab.targets.scanning.pools import random_below
 from regulab.targets.scanning.proposal import relative_weights
 from regulab.targets.scanning.weighing import NOTHING
 
 # Columns of a tally. Sums of weights are kept relative to exp(_TOP).
-LOG_EVIDENCE, EFFECTIVE, BATCHES, _TOP, _SUM, _SQUARES, _COUNT, _QUALITY, _SHARE = range(9)
+LOG_EVIDENCE, EFFECTIVE, BATCHES, LOG_NOISE, _TOP, _SUM, _SQUARES, _COUNT, _QUALITY, _SHARE = range(
+    10
+)
 COLUMNS = _SHARE + 1
 
 
@@ -34,6 +37,13 @@ def record(batch: Batch, top: float, tally: FloatArray, kept: FloatArray) -> flo
     tally[LOG_EVIDENCE] = highest + log(tally[_SUM] / tally[_COUNT])
     tally[EFFECTIVE] = tally[_SUM] * tally[_SUM] / tally[_SQUARES]
 
+    weights, draws = as_lanes(batch.weights), as_lanes(batch.draws)
+    noise = 0.0 * weights[1, 0]
+    for group in range(GROUPS):
+        noise += if_less(NOTHING, weights[0, group], weights[1, group] * draws[group, NOISE], 0.0)
+    share = mass * new / tally[_SUM]
+    tally[LOG_NOISE] += share * (total(noise) / mass - tally[LOG_NOISE])
+
     # Reservoir sampling: each kept draw is, at all times, a weighted pick from all so far.
     for slot in range(len(kept)):
         left = random_below(batch.random, 2**30) / 2**30 * tally[_SUM] / new
@@ -45,7 +55,7 @@ def record(batch: Batch, top: float, tally: FloatArray, kept: FloatArray) -> flo
                     kept[slot, row] = batch.draws[group, row, lane]
                 kept[slot, -1] = batch.profiles[group] * LANES + lane
                 break
-    return mass * new / tally[_SUM]
+    return share
 
 
 @part
@@ -54,7 +64,7 @@ def neediest(setting: Setting, tallies: FloatArray, budget: Budget, links: Float
 
     `links` is room for each TF's link probability and its Monte Carlo variance.
     """
-    log_prior, highest, total = setting.log_pattern_prior, NOTHING, 0.0
+    log_prior, highest, mass = setting.log_pattern_prior, NOTHING, 0.0
     for pattern in range(len(tallies)):
         own = pattern % (1 << setting.tfs)
         if own & (own - 1) == 0 and tallies[pattern, BATCHES] < budget.simple:
@@ -64,16 +74,16 @@ def neediest(setting: Setting, tallies: FloatArray, budget: Budget, links: Float
         tallies[pattern, _SHARE] = exp(
             tallies[pattern, LOG_EVIDENCE] + log_prior[pattern] - highest
         )
-        total += tallies[pattern, _SHARE]
+        mass += tallies[pattern, _SHARE]
     for tf in range(setting.tfs):
         links[0, tf] = links[1, tf] = 0.0
         for pattern in range(len(tallies)):
-            links[0, tf] += (pattern >> tf & 1) * tallies[pattern, _SHARE] / total
+            links[0, tf] += (pattern >> tf & 1) * tallies[pattern, _SHARE] / mass
 
     chosen, best_gain, worst = -1, 0.0, 0.0
     for pattern in range(len(tallies)):
         tally, bit = tallies[pattern], 1
-        share, error = tally[_SHARE] / total, 1 / sqrt(tally[EFFECTIVE])
+        share, error = tally[_SHARE] / mass, 1 / sqrt(tally[EFFECTIVE])
         # A young proposal may not have found its mode, and then underestimates. Nor can a
         # pattern be far worse than the same one with a link fewer.
         rise = error * (1 + budget.doubt / tally[BATCHES])
