@@ -21,8 +21,8 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
 }
-_INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
-_INLINED = _INTERNAL | {"forceinline": True}
+_INTERNAL: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
+_INLINED: dict[str, Any] = _INTERNAL | {"forceinline": True}
 
 
 @cache
