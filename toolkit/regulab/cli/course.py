@@ -1,6 +1,6 @@
 """Set up a course of assignments, and grade it.
 
-Needs nbgrader: pip install "regulab[course]". Either command can be run again at any time, and
+Needs nbgrader: pip install nbgrader. Either command can be run again at any time, and
 keeps submissions, handouts and marks entered by hand.
 """
 

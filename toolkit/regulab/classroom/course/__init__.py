@@ -7,8 +7,7 @@ from regulab.runtime import RegulabError
 if find_spec("nbgrader") is None:
     raise RegulabError(
         "Setting up and grading a course needs nbgrader. Install it with\n"
-        '    pip install "regulab[course]"\n'
-        'or, in a clone of the repository, with pip install ".[course]"'
+        "    python -m pip install nbgrader"
     )
 
 from regulab.classroom.course.creating import new_course

@@ -2,6 +2,8 @@
 
 import json
 import logging
+import os
+import sysconfig
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,6 +88,10 @@ class Course:
         return read_notebook(self.notebook_path("release", assignment))
 
     def gradebook(self) -> Gradebook:
+        # nbgrader runs `alembic` by name, and our environment may not have been activated.
+        scripts, path = sysconfig.get_path("scripts"), os.get_exec_path()
+        if scripts not in path:
+            os.environ["PATH"] = os.pathsep.join([scripts, *path])
         directory = CourseDirectory(config=self._config())
         return Gradebook(directory.db_url, directory.course_id or "default_course")
 
