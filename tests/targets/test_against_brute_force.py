@@ -51,7 +51,9 @@ def test_link_probabilities_are_those_of_brute_force(world, change, model, monke
     links = rl.scan(fit, expression, method="quick").links
     genes = list(dict.fromkeys([links["gene"][links["score"].idxmax()], *world.truth.index[-2:]]))
     found = rl.scan(fit, expression, genes=genes)
-    reference = link_probabilities(found, expression, particles=1000, seed=0).to_numpy().ravel()
+    # One run of the reference can itself be off by 0.08.
+    runs = [link_probabilities(found, expression, particles=1000, seed=seed) for seed in range(3)]
+    reference = np.mean(runs, axis=0).ravel()
     assert np.ptp(reference) > 0.5
 
     # Averaging over seeds, under one prior, leaves the scan's bias and little of its noise.
