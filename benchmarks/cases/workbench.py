@@ -133,8 +133,9 @@ def ten_students():
         os.sched_setaffinity(0, json.loads(os.environ["BENCHMARK_CORES"]))
     one_core_each = {**os.environ, "LOKY_MAX_CPU_COUNT": "1", "OPENBLAS_NUM_THREADS": "1"}
     kernels = [UNTIL_EXIT.enter_context(Kernel(env=one_core_each)) for _ in range(10)]
-    for kernel in kernels:
-        kernel.run(OPEN.format("teaching") + "display(app)\napp.wait()")
+    opening = OPEN.format("teaching") + "display(app)\napp.wait()"
+    with ThreadPoolExecutor(len(kernels)) as students:
+        list(students.map(lambda kernel: kernel.run(opening), kernels))
 
     def work(kernel):
         return json.loads(kernel.run(MOVES.format(count=10, pause=2)))

@@ -81,5 +81,5 @@ def test_a_bad_roster_is_refused_before_anything_is_written(tmp_path, capsys, te
 def test_without_nbgrader_the_command_says_how_to_get_it():
     code = "import sys, regulab.cli as c; sys.modules['nbgrader'] = None; c.main(sys.argv[1:])"
     run = subprocess.run([sys.executable, "-c", code, "course", "grade", "."], capture_output=True)
-    assert b'pip install nbgrader' in run.stderr
+    assert b"pip install nbgrader" in run.stderr
     assert b"Traceback" not in run.stderr
