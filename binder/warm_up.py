@@ -1,6 +1,5 @@
 """Download the data and compile every kernel while the image is built, so that no student waits."""
 
-import os
 import tempfile
 from pathlib import Path
 
@@ -12,12 +11,6 @@ from regulab.classroom.lab import lessons_folder
 from regulab.datasets.download import SOURCES
 
 FINISH_THE_APPS = "import regulab; regulab.apps.wait_for_all()"
-
-
-def round_file_times() -> None:
-    """An image keeps whole seconds only, and numba distrusts a source whose time has changed."""
-    for path in Path(rl.__file__).parent.rglob("*.py"):
-        os.utime(path, (int(path.stat().st_mtime),) * 2)
 
 
 def download() -> None:
@@ -54,7 +47,6 @@ def run_what_only_buttons_reach() -> None:
 
 
 if __name__ == "__main__":
-    round_file_times()
     download()
     run_what_only_buttons_reach()
     run_lessons()

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from traitlets.config.loader import PyFileConfigLoader
 
 import regulab as rl
@@ -28,6 +29,14 @@ def test_start_runs_its_command_with_the_environment_of_the_build(tmp_path):
     cpu, cache = subprocess.check_output(command, env={"PATH": path}, text=True).splitlines()
     assert cpu in ("x86-64-v3", "generic")
     assert cache == f"{tmp_path}/var/cache"
+
+
+def test_the_versions_that_repo2docker_brings_are_replaced():
+    locked = {"jupyterlab": "4.4.9", "notebook": "7.4.7", "ipykernel": "7.0.1"}  # by 2026.4
+    text = (BINDER / "requirements.txt").read_text()
+    lines = (line.partition("#")[0] for line in text.splitlines())
+    allowed = {each.name: each.specifier for each in map(Requirement, filter(str.strip, lines))}
+    assert [name for name, version in locked.items() if version in allowed[name]] == []
 
 
 def test_a_failed_download_does_not_fail_the_build(monkeypatch, capsys):
