@@ -138,10 +138,24 @@ def test_scales_are_told_apart():
 def test_logs_with_a_pseudocount_are_not_taken_for_small_levels():
     data = rl.simulate(rl.load_scenario("paper").replace(test_genes=200)).expression
     assert guess_scale(data.values)[0] == "level"
-    assert "like logarithms" in guess_scale(np.log2(data.values + 1))[1]
+    with pytest.raises(rl.InputError, match="like logarithms"):
+        guess_scale(np.log2(data.values + 1))
     rng = np.random.default_rng(0)
     reads = rng.poisson(rng.lognormal(1, 3, (500, 1)) * rng.lognormal(0, 0.1, (500, 8)))
     assert guess_scale(np.log2(reads + 1))[0] == "log"
+
+
+@pytest.mark.parametrize("log", [np.log10, np.log])
+def test_small_positive_logs_are_asked_about_but_their_levels_are_not(saved, log):
+    rng = np.random.default_rng(0)
+    reads = rng.poisson(rng.lognormal(4, 1.5, (500, 1)) * rng.lognormal(0, 0.05, (500, 8)))
+    levels = pd.DataFrame(reads + 1.0, pd.Index([f"g{n}" for n in range(500)], name="gene"))
+    path = saved(log(levels).to_csv())
+    with pytest.raises(rl.InputError, match=r"table.csv.*scatter like logarithms.*--scale"):
+        rl.read_expression(path)
+    assert rl.read_expression(path, scale="level").scale == "level"
+    for small in (8 * levels / levels.max(axis=None), levels.div(levels.max(axis=1), axis=0)):
+        assert rl.read_expression(small).scale == "level"
 
 
 def test_sharp_responses_sampled_sparsely_are_levels():

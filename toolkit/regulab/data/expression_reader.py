@@ -68,10 +68,10 @@ def read_expression(
     found = _find_measurements(source, samples, sheet, decimal)
     found = tidying.usable_rows(tidying.ordered_samples(found))
     recorded = record_of(Path(source).expanduser()) if isinstance(source, str | os.PathLike) else {}
-    scale, note = _choose_scale(found, scale or recorded.get("scale"))
     aliases = found.aliases | recorded.get("aliases", {})
-    found = replace(found, aliases=aliases, notes=(*found.notes, note))
     try:
+        scale, note = _choose_scale(found, scale or recorded.get("scale"))
+        found = replace(found, aliases=aliases, notes=(*found.notes, note))
         expression = tidying.without_unusable_genes(tidying.one_row_per_gene(found, scale))
         if identifiers is not None:
             expression = with_identifiers(expression, identifiers)
@@ -110,7 +110,7 @@ def _find_measurements(
 
 def _choose_scale(found: Measurements, given: str | None) -> tuple[str, str]:
     if given in ("log", "log10", "ln") and np.nanmax(np.abs(found.values)) > 3 * LARGEST_LOG:
-        raise InputError(f"{found.source}: the values are too large to be logarithms. Try 'level'.")
+        raise InputError("the values are too large to be logarithms. Try 'level'.")
     if given:
         return given, f"Values read as {SCALES[given]}."
     scale, reason = found.scale, "the file says so"

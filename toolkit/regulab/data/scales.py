@@ -63,8 +63,15 @@ def guess_scale(values: FloatArray) -> tuple[str, str]:
         growth = _scatter_growth(some_genes)
         # Small levels can look a little like logarithms, but base-2 logs of real data pass 12.
         likely = high > 12 and (growth < -0.35 or _like_logged_intensities(some_genes))
-        if (likely or growth < -2) and not _swings_like_levels(some_genes):
+        swings = _swings_like_levels(some_genes)
+        if (likely or growth < -2) and not swings:
             return "log", f"none is above {high:.3g} and scatter does not grow with the value"
+        # Levels that were scaled to a peak of 1 also scatter less when high.
+        if growth < -0.35 and high > 2 and not swings:
+            raise InputError(
+                f"the values, from {low:.3g} to {high:.3g}, scatter like logarithms but may be "
+                "levels. Set scale (--scale) to 'log' (base 2), 'log10', 'ln' or 'level'."
+            )
         if growth < -0.35:
             return "level", "few or none are negative, although they scatter like logarithms"
     return "level", "few or none are negative"
