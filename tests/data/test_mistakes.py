@@ -103,6 +103,15 @@ def test_repeated_rows_of_a_long_table(saved):
     assert list(again.samples["replicate"]) == list("111222")
 
 
+def test_nameless_rows_of_a_long_table_are_not_replicates_of_each_other(saved):
+    nameless = ",0,7\n,1,8\n,0,4\n,1,5\n"
+    expression = rl.read_expression(saved("gene,time,value\n" + SERIES + nameless))
+    assert expression.values.tolist() == [[1, 2, 3]]
+    assert "Left out 4 rows without a gene name." in expression.notes
+    with pytest.raises(rl.InputError, match="no row with a gene name"):
+        rl.read_expression(saved("gene,time,value\n" + nameless))
+
+
 def test_an_unfamiliar_condition_column_is_not_taken_for_replicates(saved):
     rows = [f"a,{diet},{t},{t + len(diet)}" for diet in ("fat", "lean") for t in range(3)]
     with pytest.raises(rl.InputError, match="column 'diet' tells them apart"):

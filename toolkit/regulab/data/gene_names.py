@@ -1,4 +1,4 @@
-"""The column of gene names, the rows in it that are not genes, and maps between identifiers."""
+"""The columns of gene names, and the rows in them that are not genes."""
 
 import re
 from collections import Counter
@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 
 from regulab.data.headings import GENE_ROLES
+from regulab.data.phrases import counted
 from regulab.data.sample_names import parse_name
 from regulab.data.table import Labels, Table, cell_text, matches
 from regulab.data.written_numbers import MISSING
@@ -82,6 +83,12 @@ def other_names(table: Table, name_column: int) -> dict[str, str]:
     pairs = {pair for at in others for pair in zip(table.text(at), genes, strict=True)}
     uses = Counter(alias for alias, _ in pairs)
     return {alias: gene for alias, gene in sorted(pairs) if alias and uses[alias] == 1}
+
+
+def nameless_note(named: np.ndarray) -> tuple[str, ...]:
+    """A sentence on the rows outside the mask `named`, if there are any."""
+    rows = int((~named).sum())
+    return (f"Left out {counted(rows, 'row')} without a gene name.",) if rows else ()
 
 
 def turned_into_dates(genes: Labels) -> np.ndarray:

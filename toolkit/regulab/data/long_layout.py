@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from regulab.data.gene_names import gene_column, other_names
+from regulab.data.gene_names import gene_column, nameless_note, other_names
 from regulab.data.headings import GENE_ROLES, VALUE_ROLES
 from regulab.data.limits import check_shape
 from regulab.data.measurements import Measurements
@@ -121,7 +121,11 @@ def read_long(table: Table, sheet: Source | None) -> Measurements:
     """Spread the rows into a matrix of genes by samples."""
     name_column = gene_column(table)
     value_columns = [_value_column(table), *table.columns("sd", "variance")[:1]]
-    table, design, notes = _design(table, sheet)
+    named = table.text(name_column) != ""
+    if not named.any():
+        raise InputError(f"{table.source} has no row with a gene name.")
+    table, design, notes = _design(table.rows(named), sheet)
+    notes += nameless_note(named)
     numbers = table.numbers(value_columns)
     if table.roles[value_columns[-1]] == "variance":
         numbers[:, 1] = np.sign(numbers[:, 1]) * np.sqrt(np.abs(numbers[:, 1]))

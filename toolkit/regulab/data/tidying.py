@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from regulab.data.expression import Expression
-from regulab.data.gene_names import DATE_REASON, turned_into_dates
+from regulab.data.gene_names import DATE_REASON, nameless_note, turned_into_dates
 from regulab.data.limits import MIN_TIMES
 from regulab.data.measurements import Measurements
 from regulab.data.phrases import counted, some
@@ -46,9 +46,8 @@ def ordered_samples(found: Measurements) -> Measurements:
 
 def usable_rows(found: Measurements) -> Measurements:
     """Drop rows that have no name, and treat infinities (the log of zero) as missing."""
-    notes, named = found.notes, found.genes != ""
-    if not named.all():
-        notes += (f"Left out {counted(int((~named).sum()), 'row')} without a gene name.",)
+    named = found.genes != ""
+    notes = found.notes + nameless_note(named)
     values = found.values[named]
     if (infinite := np.isinf(values)).any():
         notes += (f"Treated {counted(int(infinite.sum()), 'infinite value')} as missing.",)
