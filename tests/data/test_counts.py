@@ -1,5 +1,6 @@
 import gzip
 import shutil
+import zipfile
 
 import numpy as np
 import pytest
@@ -79,3 +80,14 @@ def test_a_count_file_that_was_cut_short(folder, saved, counts):
     saved(counts.iloc[:-1, 0].to_csv(sep="\t", header=False), "htseq/wt_9h_rep1.txt")
     with pytest.raises(rl.InputError, match=r"wt_9h_rep1.txt and .* same genes \(g299\)"):
         rl.read_expression(folder)
+
+
+def test_a_damaged_zip_gets_a_message(saved, counts):
+    path, name = saved(b"", "counts.zip"), "wt_0h.txt"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, counts.iloc[:, 0].to_csv())
+    damaged = bytearray(path.read_bytes())
+    damaged[damaged.index(name.encode()) + len(name)] = 0xFF  # the first compressed byte
+    path.write_bytes(damaged)
+    with pytest.raises(rl.InputError, match="does not open as an archive"):
+        rl.read_expression(path)

@@ -3,6 +3,7 @@
 import io
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -53,7 +54,7 @@ def _files(path: Path) -> Iterator[tuple[str, bytes]]:
                 wanted = member.isfile() and not member.issparse() and _is_wanted(member.name)
                 if wanted and (content := tar.extractfile(member)):
                     yield member.name, unpack(content.read(), member.name)
-    except (tarfile.TarError, zipfile.BadZipFile, RuntimeError) as error:
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InputError(f"{path.name} does not open as an archive. Unpack it first.") from error
 
 
