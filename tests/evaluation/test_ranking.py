@@ -60,6 +60,15 @@ def test_genes_and_tfs_that_the_truth_lacks_are_reported(guesses):
     assert "C" in result.notes[1]
 
 
+def test_a_gene_does_not_get_the_links_of_one_that_differs_only_in_case():
+    links = pd.DataFrame({"gene": ["dl", "Dl", "twi", "sna"], "tf": "T", "score": [4, 1, 3, 2]})
+    listed = pd.DataFrame({"gene": ["dl", "TWI"], "tf": "T"})
+    assert rl.roc(links, listed).auc == 1
+    shouted = links.replace({"sna": "SNA"})
+    compared = rl.compare({"one": links, "other": shouted}, listed, resamples=100)
+    assert (compared.genes, compared.estimates["value"].tolist()) == (4, [1, 1])
+
+
 def test_a_pair_is_true_when_both_of_its_links_are(guesses):
     links, truth = guesses()
     score = links["score"].to_numpy().reshape(-1, 3)[:, :2].prod(axis=1)

@@ -116,8 +116,10 @@ def _common_rankings(
     methods: Mapping[str, Any], truth: Any, match: Match
 ) -> tuple[list[tuple[Any, Any, Any]], int, list[str]]:
     """Each method's (gene, correct, ends of ties), best first; the number of genes; notes."""
-    every_gene = pd.concat(predictions(links, ["gene"])["gene"] for links in methods.values())
-    truth, notes = complete_truth(truth, pd.Index(every_gene.unique()))
+    notes: list[str] = []
+    for links in methods.values():
+        truth, more = complete_truth(truth, pd.Index(predictions(links, ["gene"])["gene"].unique()))
+        notes += more
     labelled = {name: judged(links, truth, match) for name, links in methods.items()}
     notes += [f"{name}: {note}" for name, each in labelled.items() for note in each.notes]
     if match == "links":

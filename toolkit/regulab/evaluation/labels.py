@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from regulab.data import FloatArray, read_links
+from regulab.data.phrases import some
 from regulab.runtime import InputError
 
 POOLED = "pooled"
@@ -68,8 +69,8 @@ def label(links: Any, truth: Any, column: str = "score", group: str = "tf") -> L
     if not covered.any():
         raise InputError(
             f"No prediction can be looked up in the truth. The predictions name "
-            f"{_some(genes)} and {_some(groups)}; the truth names {_some(truth.index)} "
-            f"and {_some(truth.columns)}."
+            f"{some(genes)} and {some(groups)}; the truth names {some(truth.index)} "
+            f"and {some(truth.columns)}."
         )
     keep = covered & ~np.isnan(score)
     if not keep.any():
@@ -80,7 +81,7 @@ def label(links: Any, truth: Any, column: str = "score", group: str = "tf") -> L
     if absent := int((gene_rows < 0).sum()):
         notes.append(f"Left out {absent} of {len(genes)} genes that the truth does not list.")
     if unknown := [name for name in members if name not in judged]:
-        notes.append(f"Left out {_some(unknown)}, on which the truth is silent.")
+        notes.append(f"Left out {some(unknown)}, on which the truth is silent.")
 
     linked = truth.to_numpy(bool)[gene[keep]]
     named = np.array(list(judged.values()))[place[keep]]
@@ -120,7 +121,7 @@ def predictions(source: Any, columns: list[str]) -> pd.DataFrame:
         raise InputError(f"Give the predictions as a table with the columns {', '.join(columns)}.")
     if absent := [name for name in columns if name not in source.columns]:
         raise InputError(
-            f"The predictions have no column {absent[0]!r}; they have {_some(source.columns)}."
+            f"The predictions have no column {absent[0]!r}; they have {some(source.columns)}."
         )
     return source
 
@@ -129,7 +130,9 @@ def _positions(names: Any, among: pd.Index) -> NDArray[np.intp]:
     """Where each name is, in any letter case unless it is there as spelled; -1 if nowhere."""
     found = among.get_indexer(names)
     if (found < 0).any():
-        folded = {str(name).casefold(): position for position, name in enumerate(among)}
+        # The fly's dl and Dl are different genes, so Dl cannot have the place that dl has.
+        free = np.setdiff1d(np.arange(len(among)), found)
+        folded = {str(name).casefold(): at for at, name in zip(free, among[free], strict=True)}
         for index in np.flatnonzero(found < 0):
             found[index] = folded.get(str(names[index]).casefold(), -1)
     return found
@@ -142,7 +145,3 @@ def _members(name: str, tfs: pd.Index) -> NDArray[np.bool_] | None:
         if (columns >= 0).all():
             return np.isin(np.arange(len(tfs)), columns)
     return None
-
-
-def _some(names: Any) -> str:
-    return ", ".join(map(str, names[:5])) + (", ..." if len(names) > 5 else "")
