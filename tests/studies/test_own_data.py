@@ -80,6 +80,14 @@ def test_a_tf_without_mrna_whose_targets_are_all_the_genes():
     assert any("optimistic" in caution for caution in analysis.cautions)
 
 
+def test_baselines_score_the_training_genes_when_there_are_no_others():
+    simulation = simulated()
+    known = simulation.known
+    expression = simulation.expression.select_genes([*known.columns, *known.index])
+    analysis = analysed(expression, known, compare=["correlation"], check=False)
+    assert set(analysis.baselines["correlation"]["gene"]) == set(known.index)
+
+
 def test_tripling_one_samples_depth_creates_no_links():
     simulation = simulated()
     rng, data = np.random.default_rng(0), simulation.expression

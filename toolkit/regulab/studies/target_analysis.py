@@ -162,12 +162,11 @@ def analyse_targets(
     if prior:
         found = found.with_prior(**prior)
 
+    given = list(inputs.tfs) if known is None else known
     others = {}
     for name in compare:
-        given = list(inputs.tfs) if known is None else known
-        others[name] = getattr(baselines, name)(
-            data, given, progress=stage(progress, 0.8, 0.85)
-        ).links
+        baseline = getattr(baselines, name)
+        others[name] = baseline(data, given, genes=genes, progress=stage(progress, 0.8, 0.85)).links
     scored = {} if truth is None else {MODEL: found.links, **others}
     recovery, held_out = None, None
     if check and known is not None:
