@@ -74,3 +74,10 @@ def test_the_users_folder_is_used_as_it_is_and_never_written(served, monkeypatch
     assert fetch("table.txt").read_bytes() == b"right" and not list(folder.iterdir())
     (folder / "table.txt").write_bytes(b"my own")
     assert fetch("table.txt").read_bytes() == b"my own"
+
+
+def test_the_users_folder_may_start_with_a_tilde(served, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(served.parent))
+    monkeypatch.setenv("REGULAB_DATA", "~")
+    assert fetch("table.txt") == served

@@ -24,7 +24,8 @@ def fetch(name: str) -> Path:
     A copy in the folder that REGULAB_DATA names is used as it is, and never written to. Otherwise
     the file is downloaded once, checked against its hash, and kept in the user's cache.
     """
-    if (folder := os.environ.get("REGULAB_DATA")) and (copy := Path(folder, name)).is_file():
+    folder = os.environ.get("REGULAB_DATA")
+    if folder and (copy := Path(folder, name).expanduser()).is_file():
         return copy
 
     import pooch
@@ -41,6 +42,7 @@ def fetch(name: str) -> Path:
             )
         )
     except (OSError, ValueError) as error:
+        # pooch raises a plain ValueError for a wrong hash. Errors of requests are OSErrors.
         cause = "its checksum was wrong" if type(error) is ValueError else type(error).__name__
         raise DataUnavailable(
             f"Could not download {name} ({cause}). Connect to the internet and try again, or save "
