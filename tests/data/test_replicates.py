@@ -12,11 +12,7 @@ def test_means_and_their_errors_skip_missing_values_and_keep_conditions_apart():
     values = np.array([[1.0, 3, 5, 10, 20], [np.nan, 4, np.nan, 1, 1]])
     sd = np.array([[3.0, 4, 1, 6, 8], [9.0, 2, 9, 0, 0]])
     means = average_replicates(Expression(("g", "h"), samples, values, sd))
-    assert means.samples[["condition", "time"]].to_numpy().tolist() == [
-        ["a", 0],
-        ["a", 1],
-        ["b", 0],
-    ]
+    assert list(means.samples["condition"]) == [*"aab"] and list(means.times) == [0, 1, 0]
     assert means.values == approx(np.array([[2, 5, 15], [4, np.nan, 1]]), nan_ok=True)
     assert means.sd == approx(np.array([[2.5, 1, 5], [2, np.nan, 0]]), nan_ok=True)
     assert average_replicates(Expression(("g", "h"), samples, values)).sd is None

@@ -154,11 +154,8 @@ def test_tables_that_are_half_long_and_half_wide(saved):
 
 def test_an_index_of_whole_numbers_may_be_times_or_genes():
     values = np.arange(12).reshape(3, 4) + 0.5
-    assert list(rl.read_expression(pd.DataFrame(values, [0, 2, 8], list("abcd"))).times) == [
-        0,
-        2,
-        8,
-    ]
+    by_time = pd.DataFrame(values, [0, 2, 8], list("abcd"))
+    assert list(rl.read_expression(by_time).times) == [0, 2, 8]
     assert rl.read_expression(pd.DataFrame(values, [7157, 672, 1], [0, 1, 2, 4])).genes[0] == "7157"
 
 

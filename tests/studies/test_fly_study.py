@@ -55,12 +55,8 @@ def test_the_pattern_prior_follows_the_training_genes_and_rules_nothing_out():
 def test_held_out_aucs_tell_finding_known_genes_from_telling_tfs_apart():
     known = pd.DataFrame({"A": [1, 0], "B": [0, 1]}, pd.Index(["a", "b"], name="gene"))
     swapped = pd.DataFrame({"A": [2.0, 3, 0, 1], "B": [3.0, 2, 0, 2.5]}, ["a", "b", "x", "y"])
-    assert held_out_aucs(as_links(swapped), known) == {
-        "A": 1,
-        "B": 0.5,
-        "mean": 0.75,
-        "specific": 0,
-    }
+    expected = {"A": 1, "B": 0.5, "mean": 0.75, "specific": 0}
+    assert held_out_aucs(as_links(swapped), known) == expected
 
 
 def test_every_method_is_judged_on_the_same_links(study):
@@ -133,10 +129,8 @@ def test_a_simulation_stands_in_only_if_asked_and_is_labelled(offline, monkeypat
     assert "SIMULATED" in study.notice and rivals.PUBLISHED not in study.rankings
     assert study.aucs.at[rivals.OURS, "mean"] > 0.6
     for number in (1, 5):
-        assert (
-            rl.plots.fly_figure(study, number, figure=Figure())[-1].get_title("right")
-            == "simulated"
-        )
+        panels = rl.plots.fly_figure(study, number, figure=Figure())
+        assert panels[-1].get_title("right") == "simulated"
 
 
 def test_bad_arguments_are_named(study):

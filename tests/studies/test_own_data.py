@@ -58,9 +58,8 @@ def test_a_network_of_random_links_is_no_better_than_chance():
 def test_tfs_with_one_profile_are_reported_as_inseparable():
     simulation = simulated(overlaps=(1.0,))
     pairs = analysed(simulation.expression, simulation.known, check=False).separation
-    assert pairs.loc[~pairs["separable"], ["first", "second"]].to_numpy().tolist() == [
-        ["ANT", "BEE"]
-    ]
+    confused = pairs.loc[~pairs["separable"], ["first", "second"]]
+    assert confused.to_numpy().tolist() == [["ANT", "BEE"]]
 
 
 def test_one_tfs_targets_are_checked_against_unlisted_genes():

@@ -110,22 +110,14 @@ def fit_activities(
             )
         regression = per_tf.regression_activities(series.point_means(), network)
         row_in_pool = np.cumsum(varies)[rows[used]] - 1
-        together = per_tf.coherence(
-            centred.values[varies] - shifts,
-            row_in_pool,
-            network[used],
-            seed,
-            stage(progress, 0.9, 1.0),
-        )
+        pool = centred.values[varies] - shifts
+        last = stage(progress, 0.9, 1.0)
+        together = per_tf.coherence(pool, row_in_pool, network[used], seed, last)
 
     links = link_table(bound, network, posterior, idle, unit)
     order = np.argsort(-posterior.score, kind="stable")
     q_tests = _what_q_tests(gamma, testable) if q_values else "q-values were not computed."
-    notes = [
-        *data.notes,
-        *matching_notes,
-        *_remarks(len(rows) - len(used), gamma, shifts, converged),
-    ]
+    remarks = _remarks(len(rows) - len(used), gamma, shifts, converged)
     measured = np.isfinite(objective.series.values).sum() - free * len(used)
     progress(1.0, "Done")
     return ActivityFit(
@@ -143,7 +135,7 @@ def fit_activities(
         converged=converged,
         q_tests=q_tests,
         aliases={alias: gene for alias, gene in data.aliases.items() if gene in bound.index},
-        notes=(*notes, q_tests),
+        notes=(*data.notes, *matching_notes, *remarks, q_tests),
         simulated=data.simulated,
     )
 

@@ -128,12 +128,11 @@ def idle_probabilities(
 
     # Between widely spaced nodes, a signal would stand in for the noise that no node offers.
     nodes, idle = np.linspace(-5, 5, 31), np.empty(len(variances))
+    weights = np.exp(-(nodes**2) / 2)
     for rows in np.array_split(np.arange(len(variances)), stride):
         progress(calls / (calls + 15), _DOING)
-        genes = series.of_genes(rows), variances[rows]
-        idle[rows] = Mixture(*genes, fixed_gamma, nodes, np.exp(-(nodes**2) / 2)).idle_probability(
-            best
-        )
+        fine = Mixture(series.of_genes(rows), variances[rows], fixed_gamma, nodes, weights)
+        idle[rows] = fine.idle_probability(best)
     return idle
 
 

@@ -56,12 +56,9 @@ def normalise_counts(
         raise InputError("Counts cannot be negative. Set scale (--scale) to 'level' or 'log'.")
     empty = ~(counts.values > 0).any(axis=0)
     if empty.any():
-        condition, replicate, time = counts.samples[["condition", "replicate", "time"]].iloc[
-            empty.argmax()
-        ]
-        raise InputError(
-            f"Replicate {replicate} of {condition} at time {time:g} has no reads. Remove it."
-        )
+        sample = counts.samples.iloc[empty.argmax()]
+        name = f"Replicate {sample['replicate']} of {sample['condition']}"
+        raise InputError(f"{name} at time {sample['time']:g} has no reads. Remove it.")
     depths = size_factors(counts.values)
     levels = counts.values / depths
     means = np.empty_like(levels)

@@ -120,9 +120,8 @@ def split_text(text: str, source: str, decimal: str | None = None, all_text: boo
     refuse_above(MAX_GENES, len(header), "columns", source)
     line_count = text.count("\n")
     refuse_above(8 * MAX_VALUES, len(header) * line_count, "cells", source)
-    if role(header[0]) == "gene" and not {"time", "sample", "tf", "condition"} & set(
-        map(role, header)
-    ):
+    repeats_genes = any(role(name) in ("time", "sample", "tf", "condition") for name in header)
+    if role(header[0]) == "gene" and not repeats_genes:
         refuse_above(MAX_GENES, line_count // 2, "genes", source)  # every other line may be blank
 
     two_ways = None
@@ -153,6 +152,8 @@ def _read_cells(
     labels = set(range(width)) if all_text else labels
     first_line = len(table.preamble) + 2
     body = text.split("\n", first_line - 1)[-1]
+    if not body.strip():
+        return pd.DataFrame(columns=range(width + 1))
     try:
         cells = pd.read_csv(
             io.BytesIO(body.encode()),
@@ -166,7 +167,7 @@ def _read_cells(
             skipinitialspace=True,
             skip_blank_lines=False,
             low_memory=False,
-        ) if body.strip() else pd.DataFrame(columns=range(width + 1))  # fmt: skip
+        )
     except pd.errors.ParserError as error:
         found = re.search(r"(line|row) (\d+)", str(error))
         line = f", line {first_line + int(found[2]) - (found[1] == 'line')}" if found else ""

@@ -47,9 +47,8 @@ def without_empty_rows(table: Table) -> Table:
     first = table.text(0)
     drop = matches(_SUMMARY, first)
     suspects = np.flatnonzero(matches(f"{re.escape(table.header[0])}|{_RULE}", first))
-    for row, cells in zip(
-        suspects.tolist(), table.cells.iloc[suspects].to_numpy(object), strict=True
-    ):
+    rows = table.cells.iloc[suspects].to_numpy(object)
+    for row, cells in zip(suspects.tolist(), rows, strict=True):
         is_rule = all(re.fullmatch(_RULE, cell_text(cell)) for cell in cells)
         drop[row] = is_rule or (first[row] == table.header[0] and _repeats_header(table, row))
     if len(table.header) > 2 and len(first):

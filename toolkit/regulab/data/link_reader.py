@@ -66,9 +66,8 @@ def _links(table: Table, tf: str | None, cutoff: Cutoff) -> pd.DataFrame:
     if tf_columns and table.columns(*GENE_ROLES):
         exact = [at for at in tf_columns if table.header[at].casefold() == "tf"]
         tfs = table.text((exact or tf_columns)[0])
-        return _from_list(
-            table, table.text(table.columns("target", "gene", "name")[0]), tfs, cutoff
-        )
+        genes = table.text(table.columns("target", "gene", "name")[0])
+        return _from_list(table, genes, tfs, cutoff)
     unfamiliar = [at for at in range(1, width) if table.roles[at] is None and at not in worded]
     if width == 1 or (tf and table.columns(*GENE_ROLES) and not _is_matrix(table, unfamiliar, tf)):
         if tf is None:
@@ -123,11 +122,9 @@ def _from_list(table: Table, genes: Labels, tfs: Labels, cutoff: Cutoff) -> pd.D
     notes: list[str] = []
     roles = ("link", "value") if cutoff.score_above is not None else ("p", "link", "value")
     columns = [at for at in table.columns(*roles) if holds_marks(table, at)]
-    others = [
-        a
-        for a, r in enumerate(table.roles)
-        if r is None and (table.header[a] or not any(table.header)) and holds_marks(table, a)
-    ]
+    unfamiliar = [at for at, role in enumerate(table.roles) if role is None]
+    headless = not any(table.header)
+    others = [at for at in unfamiliar if (table.header[at] or headless) and holds_marks(table, at)]
     if cutoff != Cutoff(None, None):
         columns = columns or others
         if not columns:
@@ -181,12 +178,8 @@ def _from_matrix(table: Table, cutoff: Cutoff) -> pd.DataFrame:
             f"{table.source} has the columns {some(table.header, 8)}. Expected a list with the "
             "columns gene and tf, or a row per gene and a column per TF, headed by its name."
         )
-    check_shape(
-        max(len(table.cells), len(columns)),
-        min(len(table.cells), len(columns)),
-        "TFs",
-        table.source,
-    )
+    fewer, more = sorted((len(table.cells), len(columns)))  # either side may be the TFs
+    check_shape(more, fewer, "TFs", table.source)
     matrix, notes = cutoff.apply(marks(table, columns), table.source, p_values=False)
     if words:
         notes.append(f"Columns not used: {some(names[words])}.")

@@ -46,11 +46,8 @@ def is_long(table: Table) -> bool:
 def lengthened(table: Table) -> Table:
     """Make long a table that is half wide: a column per replicate, or a row per condition."""
     labels = table.columns(*GENE_ROLES, *DESIGN_ROLES)
-    if (
-        not table.columns(*GENE_ROLES)
-        or not table.columns(*DESIGN_ROLES)
-        or table.columns(*VALUE_ROLES)
-    ):
+    is_labelled = table.columns(*GENE_ROLES) and table.columns(*DESIGN_ROLES)
+    if not is_labelled or table.columns(*VALUE_ROLES):
         return table
     columns = _unfamiliar_numbers(table)
     headings = [table.header[at] for at in columns]

@@ -33,12 +33,9 @@ def match_links(
         notes.append(
             f"Left out {len(absent):,} of the {counted(len(links), 'gene')} in {source}, as the "
             f"expression data has no usable row for them: {some(absent)}."
-            + (
-                " An identifier map (--identifiers) may match more."
-                if 2 * len(absent) > len(links)
-                else ""
-            )
         )
+        if 2 * len(absent) > len(links):
+            notes[-1] += " An identifier map (--identifiers) may match more."
     if names.has_duplicates:
         matched = matched.groupby(level=0, sort=False).max()
     if lost := list(links.columns[links.any() & ~matched.any()]):

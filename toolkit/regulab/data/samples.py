@@ -59,9 +59,8 @@ def design_columns(table: Table) -> pd.DataFrame:
     times = _times(table)
     conditions = table.columns("condition")
     if len(conditions) > 1:  # such as a tissue that all share, or a group like wt_4h
-        conditions = [at for at in conditions if _divides_series(table, at, times)] or conditions[
-            :1
-        ]
+        dividing = [at for at in conditions if _divides_series(table, at, times)]
+        conditions = dividing or conditions[:1]
     labels = {"condition": conditions, "replicate": table.columns("replicate")}
     design = pd.DataFrame({key: _joined(table, at) for key, at in labels.items()}, dtype=object)
     return design.assign(time=times)
@@ -98,12 +97,11 @@ def _read_sample_sheet(
         raise InputError(f"Several samples are called {some(twice)}. Give each its own name.")
     exact = {name: at for at, name in known}
     loose = {file_stem(name).casefold(): at for at, name in known}
-    matches = [
-        np.array(
-            [exact.get(name, loose.get(file_stem(name).casefold(), -1)) for name in table.text(at)]
-        )
-        for at in range(len(table.header))
-    ]
+
+    def position(name: str) -> int:
+        return exact.get(name, loose.get(file_stem(name).casefold(), -1))
+
+    matches = [np.array(list(map(position, table.text(at)))) for at in range(len(table.header))]
     column = max(range(len(matches)), key=lambda at: len(set(matches[at]) - {-1}))
     if absent := list(table.text(column)[matches[column] < 0]):
         raise InputError(

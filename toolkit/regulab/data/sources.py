@@ -61,10 +61,8 @@ def text_table(
 
     if not data:
         raise InputError(f"{source} is empty.")
-    text = (
-        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
-        or ""
-    )
+    encodings = ["utf-8", "windows-1252", "latin-1"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     if "\0" in text:
         raise InputError(f"{source} is not a text table. Save it as CSV (UTF-8) or as .xlsx.")
     return split_text(text, source, decimal, all_text).without_margin()

@@ -75,9 +75,8 @@ def one_row_per_gene(found: Measurements, scale: str) -> Expression:
     if names.has_duplicates:
         repeated = names.duplicated(keep=False)
         distinct = np.ones(len(genes), bool)
-        distinct[repeated] = (
-            ~pd.DataFrame(values[repeated]).assign(gene=genes[repeated]).duplicated()
-        )
+        namesakes = pd.DataFrame(values[repeated]).assign(gene=genes[repeated])
+        distinct[repeated] = ~namesakes.duplicated()
         copies = pd.Series(genes[distinct & np.isfinite(values).any(axis=1)]).value_counts()
         if len(copies) > 1 and (copies > 1).mean() > 0.9 and copies.std() < 0.5:
             raise InputError(
@@ -111,8 +110,7 @@ def without_unusable_genes(expression: Expression) -> Expression:
     expression = expression.leave_out(dates, DATE_REASON)
     few = np.isfinite(expression.values).sum(axis=1) < MIN_TIMES
     expression = expression.leave_out(few, f"fewer than {MIN_TIMES} values")
-    expression = expression.leave_out(
-        np.nanmax(np.abs(expression.values), axis=1) == 0, "always zero"
-    )
+    zero = np.nanmax(np.abs(expression.values), axis=1) == 0
+    expression = expression.leave_out(zero, "always zero")
     constant = np.nanmin(expression.values, axis=1) == np.nanmax(expression.values, axis=1)
     return expression.leave_out(constant, "the same value in every sample")

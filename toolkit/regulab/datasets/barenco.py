@@ -28,14 +28,12 @@ def p53() -> P53Data:
     arrays = loadmat(fetch("dataBarenco50Genes.mat"))
     count, _, replicates = arrays["Genes"].shape
     genes = tuple(f"target_{number:02}" for number in range(1, count + 1))
-    samples = pd.MultiIndex.from_product(
-        [
-            ["irradiated"],
-            [str(n + 1) for n in range(replicates)],
-            arrays["TimesG"][0].astype(float),
-        ],
-        names=["condition", "replicate", "time"],
-    ).to_frame(index=False)
+    design = {
+        "condition": ["irradiated"],
+        "replicate": [str(number + 1) for number in range(replicates)],
+        "time": arrays["TimesG"][0].astype(float),
+    }
+    samples = pd.MultiIndex.from_product(design.values(), names=list(design)).to_frame(index=False)
     values, variances = (
         arrays[name].transpose(0, 2, 1).reshape(count, -1) for name in ("Genes", "GenesVars")
     )

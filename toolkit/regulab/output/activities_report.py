@@ -54,10 +54,8 @@ def _belief(analysis: ActivityAnalysis) -> Iterator[Block]:
         "Such a TF may still act under other conditions."
     )
     if len(unsupported):
-        yield table(
-            unsupported.sort_values("q_value", ascending=False)[["gene", "tf", "score", "q_value"]],
-            most=10,
-        )
+        worst = unsupported.sort_values("q_value", ascending=False)
+        yield table(worst[["gene", "tf", "score", "q_value"]], most=10)
 
 
 def _fit(analysis: ActivityAnalysis) -> Iterator[Block]:
@@ -87,20 +85,14 @@ def activities_report(analysis: ActivityAnalysis) -> str:
 def activities_tables(analysis: ActivityAnalysis) -> dict[str, pd.DataFrame]:
     fit = analysis.fit
     edges = fit.significant().rename(columns={"tf": "source", "gene": "target"})
+    edges = edges.assign(interaction="binds")
     first, second = np.nonzero(np.triu(fit.correlations.notna(), 1))
-    tfs = fit.correlations.index
+    tfs, correlation = fit.correlations.index, fit.correlations.to_numpy()[first, second]
+    pairs = pd.DataFrame({"first": tfs[first], "second": tfs[second], "correlation": correlation})
     return {
         "links": fit.links,
         "activities": fit.activities,
         "tfs": fit.tfs,
-        "tf_correlations": pd.DataFrame(
-            {
-                "first": tfs[first],
-                "second": tfs[second],
-                "correlation": fit.correlations.to_numpy()[first, second],
-            }
-        ),
-        "network": edges.assign(interaction="binds")[
-            ["source", "target", "interaction", "score", "q_value"]
-        ],
+        "tf_correlations": pairs,
+        "network": edges[["source", "target", "interaction", "score", "q_value"]],
     }

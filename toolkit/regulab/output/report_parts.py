@@ -20,13 +20,9 @@ def what_was_read(inputs: Inputs) -> Iterator[Block]:
 
 def settings_table(settings: Mapping[str, Any]) -> Block:
     def shown(value: object) -> object:
-        return (
-            ", ".join(value) or "none"
-            if isinstance(value, tuple)
-            else "not set"
-            if value is None
-            else value
-        )
+        if isinstance(value, tuple):
+            return ", ".join(value) or "none"
+        return "not set" if value is None else value
 
     rows = [(name, shown(value)) for name, value in settings.items()]
     return table(pd.DataFrame(rows, columns=["setting", "value"]), most=len(rows))

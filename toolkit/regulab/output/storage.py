@@ -80,13 +80,8 @@ class _Writer:
         if isinstance(column.dtype, np.dtype) and column.dtype != object:
             return self._array(column.to_numpy())
         codes, distinct = pd.factorize(column.to_numpy(object))
-        return {
-            "labels": [
-                self._array(codes.astype(np.int32)),
-                self.encode(list(distinct)),
-                str(column.dtype),
-            ]
-        }
+        stored = self._array(codes.astype(np.int32))
+        return {"labels": [stored, self.encode(list(distinct)), str(column.dtype)]}
 
     def _pandas(self, value: pd.DataFrame | pd.Series | pd.Index) -> Any:
         if isinstance(value, pd.RangeIndex):
@@ -124,9 +119,8 @@ def _decode(node: Any, archive: zipfile.ZipFile) -> Any:
         case "objects", [shape, items]:
             return np.fromiter(items, object).reshape(shape)
         case "labels", [codes, distinct, dtype]:
-            return pd.Index(
-                np.fromiter([*distinct, None], object)[codes], dtype=dtype, tupleize_cols=False
-            )
+            labels = np.fromiter([*distinct, None], object)[codes]
+            return pd.Index(labels, dtype=dtype, tupleize_cols=False)
         case "range", [start, stop, step, name]:
             return pd.RangeIndex(start, stop, step, name=name)
         case "index", [[level], [name]]:
@@ -136,12 +130,9 @@ def _decode(node: Any, archive: zipfile.ZipFile) -> Any:
         case "series", [values, index, name]:
             return pd.Series(values, index, values.dtype, name)
         case "frame", [columns, index, headings, attrs]:
-            series = {
-                at: pd.Series(column, dtype=column.dtype) for at, column in enumerate(columns)
-            }
-            frame = (
-                pd.DataFrame(series, range(len(index))).set_axis(index).set_axis(headings, axis=1)
-            )
+            series = [pd.Series(column, dtype=column.dtype) for column in columns]
+            frame = pd.DataFrame(dict(enumerate(series)), range(len(index)))
+            frame = frame.set_axis(index).set_axis(headings, axis=1)
             frame.attrs = attrs
             return frame
     raise KeyError(kind)

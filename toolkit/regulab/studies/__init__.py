@@ -1,4 +1,4 @@
-"""Whole analyses that join several layers. Import each from its own module."""
+"""Whole analyses that join several layers."""
 
 import lazy_loader
 

@@ -81,18 +81,16 @@ def shared_targets(binding: pd.DataFrame) -> pd.DataFrame:
 def _shapes(rows: np.ndarray, points: pd.DataFrame) -> np.ndarray:
     """Rows centred in each condition and of length 1, so that their products are correlations."""
     columns = pd.DataFrame(rows.T)
-    centred = np.nan_to_num(
-        columns - columns.groupby(points["condition"].to_numpy()).transform("mean")
-    ).T
+    means = columns.groupby(points["condition"].to_numpy()).transform("mean")
+    centred = np.nan_to_num(columns - means).T
     return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
 
 
 def _gene_shapes(data: Expression, genes: pd.Index, points: pd.DataFrame) -> np.ndarray:
     values = pd.DataFrame(data.values[[data.row(gene) for gene in genes]].T)
     means = values.groupby([data.samples["condition"], data.samples["time"]]).mean()
-    return _shapes(
-        means.reindex(pd.MultiIndex.from_frame(points[["condition", "time"]])).to_numpy().T, points
-    )
+    in_order = means.reindex(pd.MultiIndex.from_frame(points[["condition", "time"]]))
+    return _shapes(in_order.to_numpy().T, points)
 
 
 def _hide_binding(

@@ -15,7 +15,7 @@ from regulab.targets import Fit, Model, Scan, scan, train
 FOLDS = 3
 MOST_HIDDEN_GENES = 120
 FEWEST_NON_TARGETS = 3
-DOUBTED, SUGGESTED = 0.2, 0.95
+DOUBTED = 0.2
 _BACKGROUND_GENES = 150
 
 
@@ -53,19 +53,15 @@ def hold_out(
     if ((hidden == 0).sum() >= FEWEST_NON_TARGETS).all():
         background = []
 
+    def checking(done: float, _: str) -> None:
+        progress(done, "Checking on hidden links")
+
     parts = []
     for number, fold in enumerate(folds):
-        step = stage(
-            lambda done, _: progress(done, "Checking on hidden links"),
-            number / FOLDS,
-            (number + 1) / FOLDS,
-        )
-        fit = train(
-            expression, known.drop(fold), method="quick", model=model, seed=seed, progress=step
-        )
-        parts.append(
-            scan(fit, expression, genes=[*fold, *background[number::FOLDS]], seed=seed).links
-        )
+        step = stage(checking, number / FOLDS, (number + 1) / FOLDS)
+        shown, scanned = known.drop(fold), [*fold, *background[number::FOLDS]]
+        fit = train(expression, shown, method="quick", model=model, seed=seed, progress=step)
+        parts.append(scan(fit, expression, genes=scanned, seed=seed).links)
     links = pd.concat(parts, ignore_index=True)
 
     design = f"{len(hidden)} known genes were hidden, a third at a time (quick method)."
@@ -107,17 +103,8 @@ def tf_separation(fit: Fit, found: Scan) -> pd.DataFrame:
     for first, second in combinations(fit.tfs, 2):
         either = single[first] + single[second] - both[f"{first}+{second}"] > 0.9
         unsure = (single.loc[either, [first, second]].max(axis=1) < 0.8).to_numpy()
-        rows.append(
-            (
-                first,
-                second,
-                alike.at[first, second],
-                len(unsure),
-                unsure.mean() if len(unsure) else np.nan,
-            )
-        )
+        undecided = unsure.mean() if len(unsure) else np.nan
+        rows.append((first, second, alike.at[first, second], len(unsure), undecided))
     table = pd.DataFrame(rows, columns=["first", "second", "correlation", "genes", "undecided"])
-    separable = (table["correlation"].abs() < 0.85) & ~(table["undecided"] > 0.5)
-    return table.assign(separable=separable).sort_values(
-        ["separable", "correlation"], ascending=[True, False]
-    )
+    table["separable"] = (table["correlation"].abs() < 0.85) & ~(table["undecided"] > 0.5)
+    return table.sort_values(["separable", "correlation"], ascending=[True, False])

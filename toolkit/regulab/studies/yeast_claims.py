@@ -56,16 +56,13 @@ class YeastPaper:
 
 def yeast_paper(model: str = "paper", *, progress: Progress = silent) -> YeastPaper:
     """Fit both real data sets, with the paper's settings unless `model` is "default"."""
-    cell_cycle, metabolic_cycle = (
-        fit_activities(
-            data.expression, data.binding, model=model, progress=stage(progress, start, start + 0.5)
-        )
-        for start, data in (
-            (0, datasets.yeast_cell_cycle()),
-            (0.5, datasets.yeast_metabolic_cycle()),
-        )
-    )
-    return YeastPaper(cell_cycle, metabolic_cycle, datasets.yeast_periodic("tfs"))
+
+    def fitted(data: datasets.YeastData, start: float) -> ActivityFit:
+        half = stage(progress, start, start + 0.5)
+        return fit_activities(data.expression, data.binding, model=model, progress=half)
+
+    cell_cycle, metabolic = datasets.yeast_cell_cycle(), datasets.yeast_metabolic_cycle()
+    return YeastPaper(fitted(cell_cycle, 0), fitted(metabolic, 0.5), datasets.yeast_periodic("tfs"))
 
 
 def _cell_cycle(fit: ActivityFit) -> Iterator[Claim]:
@@ -79,9 +76,8 @@ def _cell_cycle(fit: ActivityFit) -> Iterator[Claim]:
 
     leaders = [fit.regulators(gene)["tf"].iloc[0] for gene in TABLE_1_GENES]
     yield _same(f"leading TF of {_listed(TABLE_1_GENES)}", "ACE2, ACE2, NDD1, MBP1", leaders)
-    for gene, paper in zip(
-        TABLE_1_GENES, ("ACE2", "ACE2", "NDD1, FKH2", "MBP1, SWI4"), strict=True
-    ):
+    regulators = ("ACE2", "ACE2", "NDD1, FKH2", "MBP1, SWI4")
+    for gene, paper in zip(TABLE_1_GENES, regulators, strict=True):
         links = fit.regulators(gene)
         yield _same(f"significant TFs of {gene}", paper, links["tf"][links["score"] > PAPER_SCORE])
 

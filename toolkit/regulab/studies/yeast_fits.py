@@ -78,10 +78,9 @@ def _slot(*settings: object) -> list[YeastFit]:
 def _load(data_set: str, threshold: float) -> tuple[Expression, pd.DataFrame, str]:
     notice = ""
     if data_set != SIMULATED:
+        load = _WITH_THRESHOLD.get(data_set, datasets.yeast_metabolic_cycle)
         try:
-            real = _WITH_THRESHOLD.get(data_set, datasets.yeast_metabolic_cycle)(
-                threshold=threshold
-            )
+            real = load(threshold=threshold)
             return real.expression, real.binding, notice
         except datasets.DataUnavailable as error:
             notice = f"This is simulated yeast. {error} Then restart the kernel."

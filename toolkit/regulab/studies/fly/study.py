@@ -167,14 +167,8 @@ def fly_study(
         scanned = [*judged, *([] if notice else [PAPER_GENE])]
         effort = {"max_draws": _CUT_DRAWS}
 
-    fit = train(
-        expression,
-        known,
-        model=recipe.model,
-        seed=seed,
-        progress=stage(progress, 0.05, 0.3),
-        **effort,
-    )
+    training = stage(progress, 0.05, 0.3)
+    fit = train(expression, known, model=recipe.model, seed=seed, progress=training, **effort)
     found = scan(fit, expression, genes=scanned, seed=seed, progress=stage(progress, 0.3, 0.9))
     found = with_pattern_prior(found, known, recipe.unlinked)
 
