@@ -58,7 +58,8 @@ def guess_scale(values: FloatArray) -> tuple[str, str]:
     # Noise takes a level a little below zero; a logarithm goes far below.
     if (seen < 0).mean() > 0.25 or ((seen < 0).mean() > 0.02 and -low > 0.15 * high):
         return "log", "many are negative"
-    if len(values) >= _GENES_TO_JUDGE_SPREAD and not whole:
+    # Levels that were scaled to a peak of 1 scatter less when high, as logarithms do.
+    if len(values) >= _GENES_TO_JUDGE_SPREAD and not whole and high > 2:
         some_genes = values[:: len(values) // 5000 + 1]
         growth = _scatter_growth(some_genes)
         # Small levels can look a little like logarithms, but base-2 logs of real data pass 12.
@@ -66,8 +67,7 @@ def guess_scale(values: FloatArray) -> tuple[str, str]:
         swings = _swings_like_levels(some_genes)
         if (likely or growth < -2) and not swings:
             return "log", f"none is above {high:.3g} and scatter does not grow with the value"
-        # Levels that were scaled to a peak of 1 also scatter less when high.
-        if growth < -0.35 and high > 2 and not swings:
+        if growth < -0.35 and not swings:
             raise InputError(
                 f"the values, from {low:.3g} to {high:.3g}, scatter like logarithms but may be "
                 "levels. Set scale (--scale) to 'log' (base 2), 'log10', 'ln' or 'level'."
