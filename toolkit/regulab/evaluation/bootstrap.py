@@ -117,9 +117,9 @@ def _common_rankings(
 ) -> tuple[list[tuple[Any, Any, Any]], int, list[str]]:
     """Each method's (gene, correct, ends of ties), best first; the number of genes; notes."""
     notes: list[str] = []
-    for links in methods.values():
+    for name, links in methods.items():
         truth, more = complete_truth(truth, pd.Index(predictions(links, ["gene"])["gene"].unique()))
-        notes += more
+        notes += [f"{name}: {note}" for note in more]
     labelled = {name: judged(links, truth, match) for name, links in methods.items()}
     notes += [f"{name}: {note}" for name, each in labelled.items() for note in each.notes]
     if match == "links":
