@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from regulab.data import FloatArray
-from regulab.runtime.compiled import kernel
+from regulab.runtime.compiled import kernel, part
 from regulab.targets.grid import IntArray
 from regulab.targets.priors import MEAN, NOISE, WEIGHT
 from regulab.targets.scanning.layout import ALWAYS_ADAPTED, Batch, Budget, Setting
-from regulab.targets.scanning.levels import take_gene
+from regulab.targets.scanning.levels import weigh_samples
 from regulab.targets.scanning.proposal import COVARIANCE, adapt, begin, inherit, propose
 from regulab.targets.scanning.tally import (
     BATCHES,
@@ -35,14 +35,35 @@ class Results(NamedTuple):
     links: FloatArray  # the same
 
     @classmethod
-    def fitting(cls, setting: Setting, genes: int, kept: int) -> "Results":
+    def fitting(cls, setting: Setting, tfs: int, genes: int, kept: int) -> "Results":
         patterns, size = len(setting.log_pattern_prior), ALWAYS_ADAPTED + len(setting.positive)
         return cls(
             np.zeros((genes, patterns, COLUMNS)),
             np.zeros((genes, patterns, kept, setting.prior.shape[1] + 1), np.float32),
             np.zeros((patterns, COVARIANCE + 2 * size, size), np.float32),
-            np.zeros((2, setting.tfs)),
+            np.zeros((2, tfs)),
         )
+
+
+@part
+def _list_adapted(pattern: int, regulators: int, rows: IntArray) -> int:
+    """Note the rows in which this pattern's proposal adapts, and return how many they are."""
+    size = 0
+    for row in range(NOISE, WEIGHT + regulators):
+        if row < WEIGHT or pattern >> (row - WEIGHT) & 1:
+            rows[size], size = row, size + 1
+    return size
+
+
+@part
+def _start(pattern: int, rows: IntArray, tallies: FloatArray, proposals: FloatArray) -> None:
+    """Let a new proposal take after the best of the patterns that have one link fewer."""
+    best = NOTHING
+    for added in range(ALWAYS_ADAPTED, len(rows)):
+        parent = pattern - (1 << (rows[added] - WEIGHT))
+        if tallies[parent, LOG_EVIDENCE] > best:
+            best = tallies[parent, LOG_EVIDENCE]
+            inherit(proposals[parent], added, len(rows), proposals[pattern])
 
 
 @kernel
@@ -64,23 +85,17 @@ def integrate(
             if spent < budget.first * patterns:
                 pattern = spent // budget.first
             elif (spent - budget.first * patterns) % stint == 0:
-                pattern = neediest(setting, tallies, budget, results.links)
+                pattern = neediest(setting.log_pattern_prior, tallies, budget, results.links)
             if pattern < 0:
                 break
-            size, state, tally = 0, results.proposals[pattern], tallies[pattern]
-            for row in range(NOISE, WEIGHT + len(setting.positive)):
-                if row < WEIGHT or pattern >> (row - WEIGHT) & 1:
-                    batch.rows[size], size = row, size + 1
+            state, tally = results.proposals[pattern], tallies[pattern]
+            size = _list_adapted(pattern, len(setting.positive), batch.rows)
             if not tally[BATCHES]:
-                begin(setting.prior, batch, size, state)
-                best, tally[LOG_NOISE] = NOTHING, setting.prior[MEAN, NOISE]
-                for added in range(ALWAYS_ADAPTED, size):
-                    parent = pattern - (1 << (batch.rows[added] - WEIGHT))
-                    if tallies[parent, LOG_EVIDENCE] > best:
-                        best = tallies[parent, LOG_EVIDENCE]
-                        inherit(results.proposals[parent], added, size, state)
-            take_gene(setting, data[gene], tally[LOG_NOISE], batch.data)
+                tally[LOG_NOISE] = setting.prior[MEAN, NOISE]
+                begin(setting.prior, batch.rows[:size], state)
+                _start(pattern, batch.rows[:size], tallies, results.proposals)
+            weigh_samples(setting, data[gene], tally[LOG_NOISE], batch.rough, batch.totals)
             propose(setting.pools, batch, size, state)
-            top = weigh(setting, batch, size)
+            top = weigh(setting, data[gene], batch, size)
             share = record(batch, top, tally, results.draws[gene, pattern])
-            adapt(batch, size, top, share, tally[EFFECTIVE], state)
+            adapt(batch.weights, batch.free, size, top, share, tally[EFFECTIVE], state)

@@ -78,14 +78,14 @@ class Job:
         profiles = self.profiles(prior)
         if self.fit.method == "quick" and prior.leaning is None:
             profiles = profiles[:LANES]  # all are the mode, and so few stay in the fastest cache
+        grid_points = profiles.shape[-1]
         setting = Setting(
             log_protein=aligned(
                 np.moveaxis(profiles.reshape(-1, LANES, *profiles.shape[1:]), 1, -1), np.float32
             ),
-            tfs=len(self.fit.tfs),
             steps=self.fit.grid.steps.astype(np.float32),
             points=self.points,
-            conditions=self.points // len(self.fit.times),
+            firsts=np.searchsorted(self.points, np.arange(0, grid_points + 1, len(self.fit.times))),
             mix=self.fit.noise_mix.astype(np.float32),
             positive=prior.positive,
             prior=prior.table().astype(np.float32),
@@ -95,12 +95,9 @@ class Job:
         )
 
         def work(chunk: IntArray) -> Results:
-            data = (
-                np.array(scale_levels(self.expression, chunk)[0], np.float32)
-                .transpose(2, 0, 1)
-                .copy()
-            )
-            results = Results.fitting(setting, len(chunk), kept)
+            measurements = np.array(scale_levels(self.expression, chunk)[0], np.float32)
+            data = np.ascontiguousarray(measurements.transpose(2, 0, 1))
+            results = Results.fitting(setting, len(self.fit.tfs), len(chunk), kept)
             seeds = self.tickets(chunk) + ((self.seed + salt * 7919) % 2**30 << 32)
             integrate(setting, budget, data, seeds, Batch.fitting(setting), results)
             return results

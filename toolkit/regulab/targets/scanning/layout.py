@@ -20,15 +20,17 @@ BATCH = GROUPS * LANES
 # weights; least squares proposes the rest.
 ALWAYS_ADAPTED = WEIGHT - NOISE
 
+# Rows of one gene's data.
+VALUE, KNOWN_VARIANCE, PRESENT = range(3)
+
 
 class Setting(NamedTuple):
     """What all genes share."""
 
     log_protein: FloatArray  # (groups, regulators, grid points, LANES): draws from training
-    tfs: int  # the regulators that are not hidden
     steps: FloatArray
     points: IntArray  # each sample's grid point, in rising order
-    conditions: IntArray  # each sample's condition
+    firsts: IntArray  # each condition's first sample, and then the number of samples
     mix: FloatArray  # the shares of noise_profile
     positive: FloatArray  # (regulators,): whose weights may not be negative
     prior: FloatArray
@@ -55,7 +57,8 @@ class Batch(NamedTuple):
     weights: FloatArray  # (2, GROUPS, LANES): their logs, and themselves over the largest
     curves: FloatArray  # (samples, 2, LANES): see `dynamics`
     spare: FloatArray
-    data: FloatArray  # (4, samples): the gene's value, known variance, presence and rough weight
+    rough: FloatArray  # (samples,): each measurement's weight in least squares
+    totals: FloatArray  # (conditions, 4): see `levels.weigh_samples`
     rows: IntArray  # the row of each adapted dimension, for the pattern at hand
     profiles: IntArray  # (GROUPS,): the group of training draws that each group met
     random: IntArray  # the state of the generator that picks from the pools
@@ -63,13 +66,20 @@ class Batch(NamedTuple):
     @classmethod
     def fitting(cls, setting: Setting) -> "Batch":
         rows, samples = setting.prior.shape[1], len(setting.points)
-        shapes = (
-            (GROUPS, rows),
-            (GROUPS, rows),
-            (2, GROUPS),
-            (samples, 2),
-            (max(4 * rows, setting.log_protein.shape[2]),),
+        points, conditions = setting.log_protein.shape[2], len(setting.firsts) - 1
+
+        def lanes(*shape: int) -> FloatArray:
+            return aligned_zeros((*shape, LANES), np.float32)
+
+        return cls(
+            draws=lanes(GROUPS, rows),
+            free=lanes(GROUPS, rows),
+            weights=lanes(2, GROUPS),
+            curves=lanes(samples, 2),
+            spare=lanes(max(4 * rows, points)),
+            rough=np.zeros(samples, np.float32),
+            totals=np.zeros((conditions, 4), np.float32),
+            rows=np.zeros(rows, np.int64),
+            profiles=np.zeros(GROUPS, np.int64),
+            random=np.zeros(1, np.int64),
         )
-        lanes = [aligned_zeros((*shape, LANES), np.float32) for shape in shapes]
-        integers = [np.zeros(size, np.int64) for size in (rows, GROUPS, 1)]
-        return cls(*lanes, np.zeros((4, samples), np.float32), *integers)  # type: ignore[call-arg]

@@ -9,6 +9,7 @@ from regulab.data import FloatArray
 from regulab.runtime.compiled import part
 from regulab.runtime.lane_math import exp, log, sqrt, square
 from regulab.runtime.lanes import Lanes, as_lanes, total
+from regulab.targets.grid import IntArray
 from regulab.targets.priors import MEAN, SD
 from regulab.targets.scanning.layout import GROUPS, Batch
 from regulab.targets.scanning.pools import DEGREES_OF_FREEDOM, NORMAL, STRETCH, random_lanes
@@ -26,10 +27,11 @@ _SETTLED, _LARGEST_STEP = 12.0, 0.4
 
 
 @part
-def begin(prior: FloatArray, batch: Batch, size: int, state: FloatArray) -> None:
+def begin(prior: FloatArray, rows: IntArray, state: FloatArray) -> None:
     """Start from the prior. The noise dimension is an offset from what the residuals suggest."""
+    size = len(rows)
     for a in range(size):
-        row = batch.rows[a]
+        row = rows[a]
         state[_CENTRE, a] = prior[MEAN, row] if a else 0.0
         for b in range(a):
             state[COVARIANCE + a, b] = 0.0
@@ -95,13 +97,19 @@ def relative_weights(weights: Lanes, top: float, power: float) -> tuple[float, f
 
 @part
 def adapt(
-    batch: Batch, size: int, top: float, share: float, pooled: float, state: FloatArray
+    plain_weights: FloatArray,
+    plain_free: FloatArray,
+    size: int,
+    top: float,
+    share: float,
+    pooled: float,
+    state: FloatArray,
 ) -> None:
     """Move toward the batch's weighted moments.
 
     The batch holds `share` of all weight so far, and all batches are worth `pooled` draws.
     """
-    weights, free, power = as_lanes(batch.weights), as_lanes(batch.free), 1.0
+    weights, free, power = as_lanes(plain_weights), as_lanes(plain_free), 1.0
     while True:
         mass, squares = relative_weights(weights, top, power)
         if pooled > _SETTLED or mass * mass >= _FEWEST_EFFECTIVE * squares or power < 1e-4:

@@ -5,15 +5,14 @@ from regulab.runtime.compiled import part
 from regulab.runtime.lane_math import exp, if_less, log, sqrt
 from regulab.runtime.lanes import LANES, as_lanes, total
 from regulab.targets.priors import NOISE
-from regulab.targets.scanning.layout import BATCH, GROUPS, Batch, Budget, Setting
+from regulab.targets.scanning.layout import BATCH, GROUPS, Batch, Budget
 from regulab.targets.scanning.pools import random_below
 from regulab.targets.scanning.proposal import relative_weights
 from regulab.targets.scanning.weighing import NOTHING
 
 # Columns of a tally. Sums of weights are kept relative to exp(_TOP).
-LOG_EVIDENCE, EFFECTIVE, BATCHES, LOG_NOISE, _TOP, _SUM, _SQUARES, _COUNT, _QUALITY, _SHARE = range(
-    10
-)
+LOG_EVIDENCE, EFFECTIVE, BATCHES, LOG_NOISE = range(4)
+_TOP, _SUM, _SQUARES, _COUNT, _QUALITY, _SHARE = range(4, 10)
 COLUMNS = _SHARE + 1
 
 
@@ -59,14 +58,14 @@ def record(batch: Batch, top: float, tally: FloatArray, kept: FloatArray) -> flo
 
 
 @part
-def neediest(setting: Setting, tallies: FloatArray, budget: Budget, links: FloatArray) -> int:
+def neediest(log_prior: FloatArray, tallies: FloatArray, budget: Budget, links: FloatArray) -> int:
     """The pattern on which a batch is best spent, or -1 once the error is small enough.
 
     `links` is room for each TF's link probability and its Monte Carlo variance.
     """
-    log_prior, highest, mass = setting.log_pattern_prior, NOTHING, 0.0
+    tfs, highest, mass = links.shape[1], NOTHING, 0.0
     for pattern in range(len(tallies)):
-        own = pattern % (1 << setting.tfs)
+        own = pattern % (1 << tfs)
         if own & (own - 1) == 0 and tallies[pattern, BATCHES] < budget.simple:
             return pattern
         highest = max(highest, tallies[pattern, LOG_EVIDENCE] + log_prior[pattern])
@@ -75,7 +74,7 @@ def neediest(setting: Setting, tallies: FloatArray, budget: Budget, links: Float
             tallies[pattern, LOG_EVIDENCE] + log_prior[pattern] - highest
         )
         mass += tallies[pattern, _SHARE]
-    for tf in range(setting.tfs):
+    for tf in range(tfs):
         links[0, tf] = links[1, tf] = 0.0
         for pattern in range(len(tallies)):
             links[0, tf] += (pattern >> tf & 1) * tallies[pattern, _SHARE] / mass
@@ -93,7 +92,7 @@ def neediest(setting: Setting, tallies: FloatArray, budget: Budget, links: Float
             bit *= 2
         more, less = share * (exp(rise) - 1), share * (1 - exp(-error))
         swing, gain = max(more / (1 + more), less / (1 - less)), 0.0
-        for tf in range(setting.tfs):
+        for tf in range(tfs):
             variance = (swing * ((pattern >> tf & 1) - links[0, tf])) ** 2
             links[1, tf] += variance
             gain, worst = gain + variance / tally[BATCHES], max(worst, links[1, tf])

@@ -21,7 +21,15 @@ from regulab.targets.priors import (
     WEIGHT,
 )
 from regulab.targets.scanning.dynamics import DRIVEN, REMEMBERED, solve
-from regulab.targets.scanning.layout import ALWAYS_ADAPTED, GROUPS, Batch, Setting
+from regulab.targets.scanning.layout import (
+    ALWAYS_ADAPTED,
+    GROUPS,
+    KNOWN_VARIANCE,
+    PRESENT,
+    VALUE,
+    Batch,
+    Setting,
+)
 from regulab.targets.scanning.levels import draw_levels
 from regulab.targets.scanning.pools import random_below
 from regulab.targets.weights import positive_weight
@@ -29,22 +37,32 @@ from regulab.targets.weights import positive_weight
 NOTHING = -1e30
 """The log weight of a draw so wild that its numbers overflowed."""
 
+_VARIANCES_A_LOG = 5  # a product of so many still fits single precision
+
 
 @part
-def _log_likelihood(setting: Setting, data: FloatArray, curves: Lanes, draw: Lanes) -> Lanes:
+def _log_likelihood(setting: Setting, gene: FloatArray, curves: Lanes, draw: Lanes) -> Lanes:
     noise, mix, first_start = exp(draw[NOISE]), setting.mix, WEIGHT + len(setting.positive)
-    floor, gain, likelihood = draw[FLOOR], draw[GAIN], 0.0 * noise
-    for s in range(len(curves)):
-        value, known, present = data[0, s], data[1, s], data[2, s]
-        if present:
-            start = draw[first_start + setting.conditions[s]]
-            level = floor + (start - floor) * curves[s, REMEMBERED] + gain * curves[s, DRIVEN]
-            variance = known + LEAST_VARIANCE + noise * noise_profile(level, mix[0], mix[1], mix[2])
-            if value > 0:
-                likelihood -= 0.5 * (square(value - level) / variance + log(2 * math.pi * variance))
-            else:
-                likelihood += log_chance_of_zero(level / sqrt(variance))[0]
-    return likelihood
+    constant, linear, quadratic = noise * mix[0], noise * mix[1], noise * mix[2]
+    floor, gain, count = draw[FLOOR], draw[GAIN], 0
+    deviance, variances = 0.0 * noise, 0.0 * noise + 1.0
+    for c in range(len(setting.firsts) - 1):
+        fall = draw[first_start + c] - floor
+        for s in range(setting.firsts[c], setting.firsts[c + 1]):
+            level = floor + fall * curves[s, REMEMBERED] + gain * curves[s, DRIVEN]
+            variance = (
+                noise_profile(level, constant, linear, quadratic)
+                + gene[KNOWN_VARIANCE, s]
+                + LEAST_VARIANCE
+            )
+            if gene[VALUE, s] > 0:
+                deviance += square(gene[VALUE, s] - level) / variance
+                variances, count = variances * variance, count + 1
+                if count % _VARIANCES_A_LOG == 0:
+                    deviance, variances = deviance + log(variances), 1.0
+            elif gene[PRESENT, s]:
+                deviance -= 2 * log_chance_of_zero(level / sqrt(variance))[0]
+    return -0.5 * (deviance + log(variances) + count * math.log(2 * math.pi))
 
 
 @part
@@ -70,18 +88,12 @@ def _log_prior(prior: FloatArray, first_start: int, adapted: IntArray, draw: Lan
 
 
 @part
-def weigh(setting: Setting, batch: Batch, size: int) -> float:
+def weigh(setting: Setting, gene: FloatArray, batch: Batch, size: int) -> float:
     """Finish the batch's log weights, and return the largest."""
-    draws, free, log_weights = (
-        as_lanes(batch.draws),
-        as_lanes(batch.free),
-        as_lanes(batch.weights)[0],
-    )
-    curves, log_protein, adapted = (
-        as_lanes(batch.curves),
-        as_lanes(setting.log_protein),
-        batch.rows[:size],
-    )
+    draws, free, curves = as_lanes(batch.draws), as_lanes(batch.free), as_lanes(batch.curves)
+    log_protein, spare = as_lanes(setting.log_protein), as_lanes(batch.spare)
+    log_weights, adapted = as_lanes(batch.weights)[0], batch.rows[:size]
+    linked = adapted[ALWAYS_ADAPTED:]
     top = NOTHING
     for group in range(GROUPS):
         draw, log_weight = draws[group], log_weights[group]
@@ -94,18 +106,9 @@ def weigh(setting: Setting, batch: Batch, size: int) -> float:
                 draw[row], stretch = positive_weight(draw[row])
                 log_weight += log(stretch)
         profile = batch.profiles[group] = random_below(batch.random, len(log_protein))
-        linked = adapted[ALWAYS_ADAPTED:]
-        solve(
-            setting.steps,
-            setting.points,
-            log_protein[profile],
-            draw,
-            linked,
-            as_lanes(batch.spare),
-            curves,
-        )
-        log_weight += draw_levels(setting, batch, draw)
-        log_weight += _log_likelihood(setting, batch.data, curves, draw)
+        solve(setting.steps, setting.points, log_protein[profile], draw, linked, spare, curves)
+        log_weight += draw_levels(setting, gene[VALUE], batch, draw)
+        log_weight += _log_likelihood(setting, gene, curves, draw)
         log_weight += _log_prior(setting.prior, WEIGHT + len(setting.positive), adapted, draw)
         log_weights[group] = if_less(square(log_weight), -NOTHING, log_weight, NOTHING)
         for lane in range(LANES):
