@@ -40,6 +40,13 @@ def test_four_significant_digits_are_enough(expected):
     assert marks.total == 2
 
 
+def test_fractional_points_never_add_up_to_more_than_the_cells():
+    marks = marking.Marks()
+    for points in (1.1, 2.2):
+        marks.part(points, "passes")(lambda: None)
+    assert marks.total == 3.3
+
+
 def test_data_depend_on_the_id_but_not_on_how_it_is_typed():
     ada, again, bo = (personal.evidence_data(name).values for name in ("ada", " ADA ", "bo"))
     assert np.array_equal(ada, again)

@@ -47,10 +47,10 @@ class Marks:
                 problem = explain(type(error).__name__, str(error))
             else:
                 problem = ""
-                self.total += points
-            publish_display_data(
-                part_report(description, 0 if problem else points, points, problem)
-            )
+            earned = 0 if problem else points
+            # Rounded, since nbgrader refuses a score above the cell's, as 1.1 + 2.2 is above 3.3.
+            self.total = round(self.total + earned, 9)
+            publish_display_data(part_report(description, earned, points, problem))
 
         return run
 
