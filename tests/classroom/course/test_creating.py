@@ -43,6 +43,17 @@ def test_an_edited_source_renews_only_untouched_handouts(tiny):
     assert tiny.course.secret == secret
 
 
+def test_handouts_are_renewed_once_a_faulty_edit_is_mended(tiny):
+    source = tiny.course.notebook_path("source", "tiny")
+    edited = source.read_text().replace("def double(x):", "def double(x):  # hint")
+    source.write_text(edited.replace("END SOLUTION", ""))
+    with pytest.raises(InputError, match=r"cannot release source/tiny.* solution statement"):
+        tiny.enrol("ada")
+    source.write_text(edited)
+    tiny.enrol("ada")
+    assert "# hint" in tiny.handout("ada").cells[1].source
+
+
 def test_a_lost_secret_is_never_replaced(real):
     real.course.secret_file.unlink()
     with pytest.raises(InputError, match="Restore it"):

@@ -135,7 +135,6 @@ def test_a_failure_is_pending_and_only_changes_are_run_again(tiny, monkeypatch):
         tiny.submit(student, tiny.solved(student))
     grades = tiny.grade()
     assert grades.loc["ada", ["status", "pending"]].tolist() == ["error", 10]
-    assert "The disk is full." in grades.notes["ada"]
     assert grades.score["bo"] == 5
     assert tiny.grade().score["ada"] == 5
     assert runs == ["ada", "bo", "ada"]
@@ -147,3 +146,25 @@ def test_nbgraders_own_commands_work_on_the_course(tiny):
         subprocess.run([sys.executable, "-m", "nbgrader", *command], cwd=tiny.root, check=True)
     assert "Score: 3.0 / 10.0" in tiny.feedback("ada")
     assert "1234" not in tiny.feedback("ada")
+
+
+@pytest.mark.filterwarnings("error::nbformat.warnings.MissingIDFieldWarning")
+def test_a_notebook_saved_in_the_format_before_cell_ids_is_graded(tiny):
+    notebook = tiny.solved("ada")
+    notebook.nbformat_minor = 0
+    for cell in notebook.cells:
+        del cell["id"]
+    tiny.submit("ada", notebook)
+    assert tiny.grade().score["ada"] == 5
+
+
+def test_each_failure_is_given_its_own_cause(tiny, monkeypatch):
+    def failing(cells, folder, student, seconds):
+        raise OSError("The disk is full.") if student == "ada" else Exception("No kernel.")
+
+    monkeypatch.setattr(preprocessors, "run_cells", failing)
+    for student in ("ada", "bo"):
+        tiny.submit(student, tiny.solved(student))
+    notes = tiny.grade().notes
+    assert "The disk is full." in notes["ada"]
+    assert "No kernel." in notes["bo"]

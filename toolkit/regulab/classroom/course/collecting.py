@@ -83,9 +83,8 @@ class Collector:
             if student := self.students.get(folder.name.strip().casefold()):
                 self._read_folder(student, folder, candidates)
             elif not _is_litter(folder.name):
-                self.found.unmatched.append(
-                    (f"submitted/{folder.name}", "Not an id on the roster.")
-                )
+                name = f"submitted/{folder.name}"
+                self.found.unmatched.append((name, "Not an id on the roster."))
         for key, files in candidates.items():
             self.found.chosen[key] = self._fullest(key, files)
         return self.found

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import nbformat
 import pandas as pd
-from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.converters import GenerateAssignment
 from traitlets.config import Config
 
 from regulab.classroom import notebooks
@@ -87,26 +87,25 @@ def release_changed(course: Course) -> None:
         release = course.notebook_path("release", name)
         if digests.get(name) == digest and release.exists():
             continue
-        untouched = [
-            student
-            for student in course.students
-            if release.exists()
-            and (path := course.notebook_path("handouts", name, student)).exists()
-            and path.read_bytes() == _handout_notebook(course, name, student)
-        ]
-        only_this = {"assignment_id": name, "notebook_id": name}
-        try:
-            course.convert(GenerateAssignment, Config(CourseDirectory=Config(only_this)))
-        except NbGraderException:
-            raise InputError(
-                f"nbgrader cannot release source/{name}/{name}.ipynb. "
-                f"The end of {course.root / 'nbgrader.log'} says why."
-            ) from None
+        earlier = release.read_bytes() if release.exists() else None
+        untouched = [s for s in course.students if earlier and _is_untouched(course, name, s)]
+        # Forgotten first: a release that fails halfway has already changed the gradebook.
+        course.remember("sources", digests | {name: None})
+        only_this = Config(assignment_id=name, notebook_id=name)
+        if problem := course.convert(GenerateAssignment, Config(CourseDirectory=only_this)):
+            if earlier:  # nbgrader has deleted it, and only it shows which handouts are untouched
+                replace_file(release, earlier)
+            raise InputError(f"nbgrader cannot release source/{name}/{name}.ipynb. {problem}")
         for student in untouched:
             path = course.notebook_path("handouts", name, student)
             replace_file(path, _handout_notebook(course, name, student))
         digests[name] = digest
         course.remember("sources", digests)
+
+
+def _is_untouched(course: Course, assignment: str, student: str) -> bool:
+    path = course.notebook_path("handouts", assignment, student)
+    return path.exists() and path.read_bytes() == _handout_notebook(course, assignment, student)
 
 
 def _visible_files(folder: Path) -> list[Path]:

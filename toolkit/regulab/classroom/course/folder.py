@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import sys
 import sysconfig
 import warnings
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
-from nbgrader.converters.base import BaseConverter
+from nbgrader.converters import BaseConverter, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config, PyFileConfigLoader
 
@@ -105,11 +106,11 @@ class Course:
         config.CourseDirectory.root = str(self.root)
         return config
 
-    def convert(self, converter: type[BaseConverter], settings: Config) -> None:
-        """Run one of nbgrader's steps. What goes wrong is written to nbgrader.log."""
+    def convert(self, converter: type[BaseConverter], settings: Config) -> str:
+        """Run one of nbgrader's steps. Return what went wrong, if anything."""
         config = self._config()
         config.merge(settings)
-        handler = logging.FileHandler(self.root / "nbgrader.log", encoding="utf-8", delay=True)
+        handler = _LogFile(self.root / "nbgrader.log", encoding="utf-8", delay=True)
         log = logging.Logger("nbgrader", logging.ERROR)
         log.addHandler(handler)
         try:
@@ -117,5 +118,19 @@ class Course:
                 warnings.filterwarnings("ignore", module="nbgrader")  # on its use of SQLAlchemy
                 step = converter(CourseDirectory(config=config), config=config, log=log, force=True)
                 step.start()
+        except NbGraderException as error:
+            cause = str(handler.caught or error).partition("\n")[0].rstrip(".")
+            return f"{cause}. See nbgrader.log in the course folder."
         finally:
             handler.close()
+        return ""
+
+
+class _LogFile(logging.FileHandler):
+    """nbgrader logs the error that it caught, then raises another that does not say what it was."""
+
+    caught: BaseException | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.caught = self.caught or sys.exception()
+        super().emit(record)

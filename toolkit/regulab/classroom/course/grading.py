@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
-from nbgrader.converters import Autograde, NbGraderException
+from nbgrader.converters import Autograde
 from traitlets.config import Config
 
 from regulab.classroom.course import sheets
-from regulab.classroom.course.collecting import Collection, Collector, File
+from regulab.classroom.course.collecting import Collection, Collector, File, Key
 from regulab.classroom.course.creating import release_changed
 from regulab.classroom.course.feedback import write_feedback
 from regulab.classroom.course.folder import Course
@@ -57,7 +57,7 @@ def grade_course(
     for done, ((student, assignment), file) in enumerate(sorted(found.chosen.items())):
         progress(done / len(found.chosen), f"Grading {assignment} for {student}")
         if problem := _autograde(course, student, assignment, file, seconds):
-            failures[student, assignment] = problem
+            failures[student, assignment] = f"Grading failed, and will be tried again. {problem}"
     sheets.take_in_edits(course)  # any made while the notebooks ran
     outcomes = _outcomes(course, found, failures)
     sheets.write_written(course, outcomes)
@@ -76,19 +76,15 @@ def _record(course: Course, student: str, assignment: str) -> dict:
 def _autograde(course: Course, student: str, assignment: str, file: File, seconds: float) -> str:
     """Have nbgrader grade one notebook unless it already has. Return what went wrong, if any."""
     stamp = course.notebook_path("submitted", assignment, student).with_name("timestamp.txt")
-    inputs = [
-        file.digest,
-        course.recall("sources")[assignment],
-        stamp.exists() and stamp.read_text(),
-    ]
+    handed_in_at = stamp.exists() and stamp.read_text()
+    inputs = [file.digest, course.recall("sources")[assignment], handed_in_at]
     digest = hashlib.sha256(repr(inputs).encode()).hexdigest()
     record = _record(course, student, assignment)
     if record.get("digest") == digest and record.get("stopped_at", seconds) == seconds:
         return ""
     # nbgrader wants one name in one place, and the student's files are to stay as they came.
     staged = course.notebook_path(_STAGING, assignment, student)
-    notebook = dict(file.notebook)
-    notebook |= {"metadata": {"regulab": {"digest": digest}}, "nbformat": 4, "nbformat_minor": 5}
+    notebook = {**file.notebook, "nbformat": 4, "metadata": {"regulab": {"digest": digest}}}
     replace_file(staged, json.dumps(notebook).encode())
     if stamp.exists():
         shutil.copy(stamp, staged.parent)
@@ -98,29 +94,17 @@ def _autograde(course: Course, student: str, assignment: str, file: File, second
     settings.CourseDirectory.student_id = student
     settings.RunAndMark.seconds = seconds
     try:
-        course.convert(Autograde, settings)
-    except NbGraderException:
-        return f"Grading failed, and will be tried again next time. {_last_error(course)}"
+        return course.convert(Autograde, settings)
     finally:
         shutil.rmtree(course.root / _STAGING)
-    return ""
 
 
-def _last_error(course: Course) -> str:
-    """nbgrader logs an error and raises another, so the cause has to be read from the log."""
-    lines = (course.root / "nbgrader.log").read_text(encoding="utf-8").splitlines()
-    causes = [line.partition(": ")[2] for line in lines if "Error: " in line and line[0] != " "]
-    return f"{causes[-1] if causes else ''} See nbgrader.log.".strip()
-
-
-def _outcomes(
-    course: Course, found: Collection, failures: dict[tuple[str, str], str]
-) -> list[Outcome]:
+def _outcomes(course: Course, found: Collection, failures: dict[Key, str]) -> list[Outcome]:
     outcomes = []
     with course.gradebook() as gradebook:
         totals = {name: gradebook.find_assignment(name).max_score for name in course.assignments}
         for student in course.students:
-            submissions = {found.name: found for found in gradebook.student_submissions(student)}
+            submissions = {each.name: each for each in gradebook.student_submissions(student)}
             for assignment, max_score in totals.items():
                 key, record = (student, assignment), _record(course, student, assignment)
                 notes = [*found.notes[key], *record.get("notes", [])]

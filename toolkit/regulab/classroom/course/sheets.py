@@ -91,8 +91,8 @@ def write_written(course: Course, outcomes: list[Outcome]) -> None:
             names = [outcome.student, outcome.assignment, question.name]
             answer = zlib.crc32(question.answer.encode())
             last = written.get("/".join(names), {"answer": answer})
-            doubted = last["answer"] != answer or last.get("doubted") == question.score
-            if doubted := doubted and question.by_hand:
+            changed = last["answer"] != answer or last.get("doubted") == question.score
+            if doubted := changed and question.by_hand:
                 outcome.notes.append(f"The answer to {question.name} changed after it was marked.")
             written["/".join(names)] = {
                 "mark": question.score,
