@@ -21,7 +21,7 @@ def relax(times: ArrayLike, target: ArrayLike, initial: ArrayLike, decay: ArrayL
     lengths, kinds = np.unique(steps.round(12), return_inverse=True)
     shares = step_shares.py_func(np.multiply.outer(lengths, decay))  # type: ignore[attr-defined]
     kept, early, late = shares
-    target = np.moveaxis(np.asarray(target, float), -1, 0)
+    target = np.ascontiguousarray(np.moveaxis(np.asarray(target, float), -1, 0))
     shape = np.broadcast_shapes(target.shape[1:], np.shape(initial), decay.shape)
     level = np.empty((len(steps) + 1, *shape))
     level[0] = initial
@@ -48,8 +48,11 @@ def response(log_protein: ArrayLike, weights: ArrayLike, bias: ArrayLike) -> Flo
         bias: a number or (genes,), the paper's w_0.
     """
     drive = np.asarray(weights, float) @ np.asarray(log_protein, float)
+    switch = -np.asarray(bias, float)[..., None] - drive
     with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-drive - np.asarray(bias, float)[..., None]))
+        np.exp(switch, out=switch)  # in place, since new arrays cost more than the arithmetic
+    switch += 1
+    return np.reciprocal(switch, out=switch)
 
 
 def transcribe(

@@ -52,7 +52,7 @@ def fly_figure(study: FlyStudy, number: int, *, figure: Figure | None = None) ->
 def _curve(ax: Axes, study: FlyStudy, curve: pd.DataFrame, colour: str) -> None:
     """The first condition, which is the flies' only one."""
     curve = curve[curve["condition"] == study.fit.conditions[0]]
-    ax.fill_between(curve["time"], curve["lower"], curve["upper"], color=colour, alpha=0.22, lw=0)
+    style.band(ax, curve["time"], curve["lower"], curve["upper"], colour)
     ax.plot(curve["time"], curve["mean"], color=colour, linewidth=2)
     style.dress(ax).set_xlabel("time" if study.fit.simulated else "hours")
 

@@ -73,7 +73,7 @@ def _curves_and_points(ax: Axes, curves: pd.DataFrame, series: pd.DataFrame) -> 
     for at, (condition, curve) in enumerate(curves.groupby("condition", sort=False)):
         line = style.series_style(at)
         time, mean, lower, upper = (curve[c].to_numpy() for c in ("time", "mean", "lower", "upper"))
-        ax.fill_between(time, lower, upper, color=line["color"], alpha=0.2, linewidth=0)
+        style.band(ax, time, lower, upper, line["color"])
         ax.plot(time, mean, label=style.plain(condition), **line)
         here = (series["condition"] == condition).to_numpy()
         points = series["time"].to_numpy()[here], series["value"].to_numpy()[here]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -50,11 +51,11 @@ def roc_curve(ax: Axes, result: "Roc", tf: str, label: str, **line: Any) -> Line
     aucs = {**result.auc_by_tf, "pooled": result.auc}
     if tf not in aucs:
         raise InputError(f"There is no ROC curve for {tf!r}; try one of {', '.join(aucs)}.")
-    points = result.curves[result.curves["tf"] == tf]
+    own = np.asarray(result.curves["tf"]) == tf
     line.setdefault("linewidth", 2)
     return ax.plot(
-        points["false_positive_rate"].to_numpy(),
-        points["true_positive_rate"].to_numpy(),
+        result.curves["false_positive_rate"].to_numpy()[own],
+        result.curves["true_positive_rate"].to_numpy()[own],
         label=style.plain(f"{aucs[tf]:.2f}  {label}"),
         **line,
     )[0]

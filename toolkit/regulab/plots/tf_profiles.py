@@ -55,7 +55,7 @@ def profiles(
     for panel, tf, curve in _curves(inferred, panel_of, "time", "mean", "lower", "upper"):
         time, mean, lower, upper = curve
         line = style.tf_style(tf, tfs)
-        panel.fill_between(time, lower, upper, color=line["color"], alpha=0.22, linewidth=0)
+        style.band(panel, time, lower, upper, line["color"])
         if truth is None:
             panel.plot(time, mean, linewidth=2, label=style.plain(tf), **line)
         else:

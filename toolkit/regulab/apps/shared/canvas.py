@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 from traitlets import Unicode
 
+from regulab.apps.shared.lettering import LetteringRenderer
 from regulab.plots import style
 
 SHARPNESS = 1.5  # image pixels per screen pixel, for dense displays and zoomed projectors
@@ -36,12 +37,15 @@ class Canvas:
         layout: Any = "none" if fixed else "constrained"
         self.figure = Figure(inches, _PIXELS_PER_INCH * SHARPNESS, layout=layout)
         self._agg = FigureCanvasAgg(self.figure)
+        self._renderer = LetteringRenderer(*self._agg.get_width_height(), self.figure.dpi)
         self._arrangement: object = None
         self._background_key: object = None
         self._background: Any = None
         self.alt_text = ""
+        self.picture = Image.new("RGB", self._agg.get_width_height(), "white")
         self.widget = _Picture(
-            value=_png(Image.new("RGB", self._agg.get_width_height(), "white")),
+            value=_frame(self.picture),
+            format="jpeg",
             layout={"width": f"{width}px", "flex": f"0 1 {width}px"},
         ).add_class("regulab-canvas")
 
@@ -82,22 +86,22 @@ class Canvas:
         key = [_background_key(ax, laid_out) for ax in self.figure.axes]
         key += [text.get_text() for text in self.figure.texts] + [len(self.figure.legends)]
         if key == self._background_key:
-            self._agg.restore_region(self._background)
+            self._renderer.restore_region(self._background)
         else:
             for artist in foreground:
                 artist.set_animated(True)  # counted in the layout, but not drawn
-            self._agg.draw()
-            self._background = self._agg.copy_from_bbox(self.figure.bbox)
+            self._renderer.clear()
+            self.figure.draw(self._renderer)
+            self._background = self._renderer.copy_from_bbox(self.figure.bbox)
             self._background_key = key
         for artist in foreground:
-            self.figure.draw_artist(artist)
+            artist.draw(self._renderer)
+        pixels = self._renderer.buffer_rgba()
+        self.picture = Image.frombytes("RGB", self.picture.size, pixels, "raw", "RGBX")
         with self.widget.hold_sync():
-            self.widget.value = _png(Image.frombuffer("RGBA", *self._pixels()).convert("RGB"))
+            self.widget.value = _frame(self.picture)
             # The widget has no `alt`; screen readers take an image's title in its place.
             self.widget.tooltip = self.alt_text = alt_text
-
-    def _pixels(self) -> tuple[tuple[int, int], Any]:
-        return self._agg.get_width_height(), self._agg.buffer_rgba()
 
     def dim(self, out_of_date: bool) -> None:
         """Fade the picture while it shows earlier settings."""
@@ -106,7 +110,7 @@ class Canvas:
 
 def snapshot(rows: Sequence[Sequence[Canvas]]) -> bytes:
     """One PNG of several canvases, arranged as on the screen."""
-    pictures = [[Image.open(io.BytesIO(canvas.widget.value)) for canvas in row] for row in rows]
+    pictures = [[canvas.picture for canvas in row] for row in rows]
     heights = [max(picture.height for picture in row) for row in pictures]
     width = max(sum(picture.width for picture in row) for row in pictures)
     whole = Image.new("RGB", (width, sum(heights)), "white")
@@ -115,12 +119,17 @@ def snapshot(rows: Sequence[Sequence[Canvas]]) -> bytes:
         for picture in row:
             whole.paste(picture, (left, sum(heights[:index])))
             left += picture.width
-    return _png(whole)
+    return _encoded(whole, "png", compress_level=1)
 
 
-def _png(picture: Image.Image) -> bytes:
+def _frame(picture: Image.Image) -> bytes:
+    """At this quality a JPEG looks like the PNG, and takes a fifth of the time to make."""
+    return _encoded(picture, "jpeg", quality=92, subsampling=0)
+
+
+def _encoded(picture: Image.Image, kind: str, **options: Any) -> bytes:
     encoded = io.BytesIO()
-    picture.save(encoded, "png", compress_level=1)
+    picture.save(encoded, kind, **options)
     return encoded.getvalue()
 
 

@@ -18,6 +18,7 @@ _closers: dict[str, list[Callable[[], None]]] = defaultdict(list)
 def close_on_rerun(close: Callable[[], None]) -> None:
     """Call `close` just before the cell that is running now runs again, if there is one."""
     shell = get_ipython()
+    # ipykernel's shell has the request, with the cell's id. IPython alone has none.
     request = getattr(shell, "parent_header", {})
     if shell is not None and (cell := request.get("metadata", {}).get("cellId")):
         _closers[cell].append(close)

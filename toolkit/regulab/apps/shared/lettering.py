@@ -1,0 +1,48 @@
+"""A renderer that keeps the text it has drawn. Shaping letters anew is a third of a frame."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.font_manager import FontProperties
+from numpy.typing import NDArray
+
+_MARGIN = 4  # pixels, for letters that reach past their box
+
+
+class LetteringRenderer(RendererAgg):
+    def draw_text(
+        self,
+        gc: GraphicsContextBase,
+        x: float,
+        y: float,
+        s: str,
+        prop: FontProperties,
+        angle: float,
+        ismath: Any = False,
+        mtext: Any = None,
+    ) -> None:
+        if angle or ismath:
+            super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
+            return
+        stamp, below = _stamp(s, prop.copy(), tuple(gc.get_rgb()[:3]), self.dpi)
+        self.draw_image(gc, round(x) - _MARGIN, round(self.height - y) - below, stamp)
+
+
+@lru_cache(maxsize=256)
+def _stamp(
+    text: str, font: FontProperties, color: tuple[float, float, float], dpi: float
+) -> tuple[NDArray[np.uint8], int]:
+    """The text's pixels, bottom row first, and how many rows lie below its baseline."""
+    size = font.get_size_in_points() * dpi / 72
+    below = math.ceil(size / 2) + _MARGIN
+    sheet = RendererAgg(math.ceil(2 * size * (len(text) + 1)), below + math.ceil(1.5 * size), dpi)
+    pen = sheet.new_gc()
+    pen.set_foreground(color)
+    sheet.draw_text(pen, _MARGIN, sheet.height - below, text, font, 0)
+    pixels = np.asarray(sheet.buffer_rgba())
+    width = np.flatnonzero(pixels[..., 3].any(axis=0)).max(initial=0) + 1
+    return pixels[::-1, :width].copy(), below
