@@ -1,13 +1,23 @@
 """Mark functions as benchmark cases for run.py.
 
 A case prepares and warms up, then returns the callable to time. That callable may return a
-string, which is printed beside the time, or a float, which is taken as seconds that it measured.
+string, which is printed beside the time, a float, which is taken as seconds that it measured, or
+a pair of the seconds and the string.
 """
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
 Prepare = Callable[[], Callable[[], object]]
+
+_ALL_CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+
+
+def use_cores(which: slice) -> None:
+    """Confine this thread, and what it starts from now on, where the system can do so."""
+    if _ALL_CORES[which]:
+        os.sched_setaffinity(0, _ALL_CORES[which])
 
 
 @dataclass(frozen=True)

@@ -15,29 +15,38 @@ import sys
 import time
 from pathlib import Path
 
-from harness import Case
+from harness import Case, use_cores
 
 
-def find_cases() -> dict[str, Case]:
+def describe_cases() -> None:
+    """Print each case's label and target, by name."""
     cases = {}
     for path in sorted(Path(__file__).with_name("cases").glob("[!_]*.py")):
         members = vars(importlib.import_module(f"cases.{path.stem}")).items()
         cases |= {f"{path.stem}.{name}": each for name, each in members if isinstance(each, Case)}
-    return cases
+    print(json.dumps({name: [each.label, each.target] for name, each in cases.items()}))
+
+
+def in_child(*arguments: str) -> subprocess.CompletedProcess:
+    """The runner imports no case, because a child's peak memory starts from its parent's."""
+    # Users have bytecode, and without it every import takes three times as long.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, __file__, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, env=environment)
 
 
 def measure(name: str) -> None:
-    os.environ["BENCHMARK_CORES"] = str(sorted(allowed_cores()))
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, sorted(allowed_cores())[-1:])
+    use_cores(slice(-1, None))
     module, function = name.split(".", 1)
     case = getattr(importlib.import_module(f"cases.{module}"), function)
     work, seconds, remarks = case.prepare(), [], []
     for _ in range(case.repeats):
         start = time.perf_counter()
         result = work()
-        seconds.append(result if isinstance(result, float) else time.perf_counter() - start)
-        remarks.append(result if isinstance(result, str) else "")
+        took = time.perf_counter() - start
+        parts = result if type(result) is tuple else (result,)
+        seconds.append(next((part for part in parts if isinstance(part, float)), took))
+        remarks.append(next((part for part in parts if isinstance(part, str)), ""))
     middle = seconds.index(statistics.median_high(seconds))
     whose = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
     peak = max(resource.getrusage(who).ru_maxrss for who in whose)
@@ -45,21 +54,16 @@ def measure(name: str) -> None:
     print("\n" + json.dumps([seconds[middle], megabytes, remarks[middle]]))
 
 
-def allowed_cores() -> set[int]:
-    return os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
-
-
-def row(name: str, case: Case) -> str:
-    command = [sys.executable, __file__, "--measure", name]
-    child = subprocess.run(command, capture_output=True, text=True)
-    target = "" if case.target is None else f"{case.target:g}"
+def row(name: str, label: str, target: float | None) -> str:
+    child = in_child("--measure", name)
+    verdict = "" if target is None else f"{target:g}"
     if child.returncode:
         reason = (child.stderr.strip() or f"exit code {child.returncode}").splitlines()[-1]
-        return f"| {case.label} | | {target} | | not measured: {reason} |"
+        return f"| {label} | | {verdict} | | not measured: {reason} |"
     seconds, megabytes, remark = json.loads(child.stdout.splitlines()[-1])
-    if case.target is not None and seconds > case.target:
-        target += " **missed**"
-    return f"| {case.label} | {seconds:.3g} | {target} | {megabytes:.0f} | {remark} |"
+    if target is not None and seconds > target:
+        verdict += " **missed**"
+    return f"| {label} | {seconds:.3g} | {verdict} | {megabytes:.0f} | {remark} |"
 
 
 def main() -> None:
@@ -67,17 +71,21 @@ def main() -> None:
     parser.add_argument("pattern", nargs="?", default="", help="run cases whose name matches")
     parser.add_argument("--list", action="store_true", help="only name the cases")
     parser.add_argument("--measure", help=argparse.SUPPRESS)
+    parser.add_argument("--describe", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.measure:
-        measure(options.measure)
-        return
-    cases = {name: case for name, case in find_cases().items() if re.search(options.pattern, name)}
-    if options.list:
-        print("\n".join(f"{name}: {case.label}" for name, case in cases.items()))
-        return
-    print("| what | seconds | target | peak MB | from the same run |\n|---|---|---|---|---|")
-    for name, case in cases.items():
-        print(row(name, case), flush=True)
+        return measure(options.measure)
+    if options.describe:
+        return describe_cases()
+    described = in_child("--describe")
+    if described.returncode:
+        sys.exit(described.stderr)
+    cases = json.loads(described.stdout)
+    names = [name for name in cases if re.search(options.pattern, name)]
+    if not options.list:
+        print("| what | seconds | target | peak MB | from the same run |\n|---|---|---|---|---|")
+    for name in names:
+        print(f"{name}: {cases[name][0]}" if options.list else row(name, *cases[name]), flush=True)
 
 
 if __name__ == "__main__":

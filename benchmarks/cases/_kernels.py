@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
+from harness import use_cores
 from jupyter_client.manager import start_new_kernel
 
 UNTIL_EXIT = ExitStack()
@@ -57,5 +58,6 @@ def lab():
     if lab_driver.find_chromium() is None:
         raise RuntimeError("there is no chromium on PATH")
     server = UNTIL_EXIT.enter_context(lab_driver.Server(scratch_folder()))
+    use_cores(slice(-1))  # a student's browser does not share the server's core
     browser = UNTIL_EXIT.enter_context(lab_driver.chromium())
     return lambda name: lab_driver.Notebook(browser, server, name), server

@@ -1,12 +1,10 @@
 """Simulation, training and scanning from Python, with accuracy from the same run."""
 
-import os
 import time
-from ast import literal_eval
 from itertools import count
 
 import numpy as np
-from harness import case
+from harness import case, use_cores
 
 import regulab as rl
 from regulab.runtime.threads import usable_cores
@@ -126,6 +124,6 @@ def two_cores():
     start = time.perf_counter()
     work()
     alone = time.perf_counter() - start
-    os.sched_setaffinity(0, literal_eval(os.environ["BENCHMARK_CORES"])[:2])
+    use_cores(slice(2))
     usable_cores.cache_clear()
     return lambda: f"{work()}; one core took {alone:.1f} s"

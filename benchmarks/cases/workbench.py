@@ -7,8 +7,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
+from cases._apps import moving
 from cases._kernels import UNTIL_EXIT, Kernel, lab, scratch_folder
-from harness import case
+from harness import case, use_cores
 
 import regulab as rl
 
@@ -28,15 +29,7 @@ print([waits, (time.process_time() - cpu) / {count}])
 def _moving(scenario, wait=True, **settings):
     app = rl.apps.Workbench(scenario)
     app.set(**settings)
-    app.wait()
-    overlaps = count(0.11, 0.04)
-
-    def move():
-        app.controls["overlap_1"].value = next(overlaps)
-        if wait:
-            app.wait()
-
-    return move
+    return moving(app, "overlap_1", count(0.11, 0.04), wait)
 
 
 @case("Workbench: a drag frame, two conditions", target=0.05, repeats=15)
@@ -49,12 +42,12 @@ def drag_frame_four():
     return _moving("paper", wait=False, conditions=4)
 
 
-@case("Workbench: slider to ROC, the teaching scenario", target=0.25, repeats=5)
+@case("Workbench: slider to ROC, the teaching scenario", target=0.25, repeats=15)
 def new_roc_teaching():
     return _moving("teaching")
 
 
-@case("Workbench: slider to ROC, 1000 genes, two conditions", target=0.25, repeats=5)
+@case("Workbench: slider to ROC, 1000 genes, two conditions", target=0.25, repeats=15)
 def new_roc():
     return _moving("paper")
 
@@ -64,6 +57,35 @@ def new_roc_large():
     return _moving(rl.Scenario(test_genes=10_000))
 
 
+@case("Workbench: the Full posterior button", repeats=3)
+def full_posterior():
+    app, seeds = rl.apps.Workbench("paper"), count(11)
+
+    def press():
+        app.set(seed=next(seeds))
+        app.wait()
+        start = time.perf_counter()
+        app.full_posterior()
+        app.wait()
+        return time.perf_counter() - start
+
+    press()
+    return press
+
+
+@case("Workbench: the Paper's three experiments button", repeats=3)
+def three_experiments():
+    app, seeds = rl.apps.Workbench(), count(11)
+    app.wait()
+
+    def press():
+        app.set(seed=next(seeds))
+        app.paper_experiments()
+        app.wait()
+
+    return press
+
+
 @case("Workbench: the drawing in one new ROC", repeats=9)
 def drawing():
     app = rl.apps.Workbench("paper")
@@ -71,7 +93,7 @@ def drawing():
     return lambda: app.draw(app.settings, app.result) and None
 
 
-@case("Workbench in Chromium, on the same core: slider to new ROC picture", target=0.5, repeats=5)
+@case("Workbench in Chromium: click to new ROC picture", target=0.25, repeats=5)
 def new_roc_in_browser():
     notebook = lab()[0]("bench.ipynb")
     notebook.run(OPEN.format("paper") + "app")
@@ -129,8 +151,7 @@ def memory_after_200_moves():
 
 @case("Ten kernels on all cores, each making ten slider moves with 2 s between", repeats=1)
 def ten_students():
-    if hasattr(os, "sched_setaffinity") and "BENCHMARK_CORES" in os.environ:
-        os.sched_setaffinity(0, json.loads(os.environ["BENCHMARK_CORES"]))
+    use_cores(slice(None))
     one_core_each = {**os.environ, "LOKY_MAX_CPU_COUNT": "1", "OPENBLAS_NUM_THREADS": "1"}
     kernels = [UNTIL_EXIT.enter_context(Kernel(env=one_core_each)) for _ in range(10)]
     opening = OPEN.format("teaching") + "display(app)\napp.wait()"

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from cases._apps import moving
 from harness import case
 
 import regulab as rl
@@ -58,34 +59,23 @@ def command_line():
     )
 
 
-def _move(app, name, values):
-    app.wait()
-    values = iter(values)
-
-    def run():
-        app.controls[name].value = next(values)
-        app.wait()
-
-    return run
-
-
 @case("Yeast explorer: choose a TF", target=0.1, repeats=15)
 def choose_tf():
     app = rl.apps.YeastExplorer()
-    return _move(app, "tf", app.fit.tfs["tf"][2:])
+    return moving(app, "tf", app.fit.tfs["tf"][2:])
 
 
 @case("Yeast explorer: choose a gene", target=0.1, repeats=15)
 def choose_gene():
     app = rl.apps.YeastExplorer()
-    return _move(app, "gene", app.fit.targets("ACE2")["gene"][1:])
+    return moving(app, "gene", app.fit.targets("ACE2")["gene"][1:])
 
 
 @case("Yeast explorer: shuffle the binding")
 def shuffle():
-    return _move(rl.apps.YeastExplorer(), "shuffle", itertools.count(1))
+    return moving(rl.apps.YeastExplorer(), "shuffle", itertools.count(1))
 
 
 @case("Two models: move a ChIP slider")
 def two_models():
-    return _move(rl.apps.TwoModels(), "false_binding", (0.35, 0.4, 0.45))
+    return moving(rl.apps.TwoModels(), "false_binding", (0.33, 0.35, 0.4, 0.45))
