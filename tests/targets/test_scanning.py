@@ -119,3 +119,10 @@ def test_any_names_and_one_to_eight_tfs(count):
     found = analyse(sim.expression, sim.known)
     assert found.log_evidence.shape == (40, 2**count)
     assert rl.roc(found.links, sim.truth).auc > 0.75
+
+
+def test_error_bars_far_beyond_the_signal_leave_the_prior(sim, found):
+    gene, sd = sim.truth.index[0], np.zeros_like(sim.expression.values)
+    sd[sim.expression.row(gene)] = 1e9
+    vague = rl.scan(found.fit, replace(sim.expression, sd=sd), genes=[gene], method="full")
+    np.testing.assert_allclose(vague.links["probability"], vague.gene_prior.rates[:3], atol=0.15)

@@ -38,6 +38,16 @@ def test_it_finds_the_evidence_of_the_fast_scan(world, fit, genes):
     assert slow.links["sign"][sure].equals(fast.links["sign"][sure])
 
 
+@pytest.mark.parametrize("conditions", [1, 3])
+def test_the_evidence_agrees_for_other_numbers_of_conditions(conditions):
+    world = rl.simulate(rl.Scenario(overlaps=[0.2] * conditions, test_genes=2), seed=3)
+    fit = rl.train(world.expression, world.known, model="paper", method="quick")
+    slow = rl.chib_scan(fit, world.expression, world.truth.index[:1])
+    fast = rl.scan(fit, world.expression, genes=world.truth.index[:1], method="full")
+    plausible = fast.pattern_probabilities.to_numpy() > 0.02
+    assert abs((slow.log_evidence - fast.log_evidence).to_numpy()[plausible].mean()) < 0.4
+
+
 def test_a_genes_result_depends_on_the_seed_and_not_on_its_company(world, fit, genes):
     def last_row(names, seed):
         return rl.chib_scan(fit, world.expression, names, seed=seed, **BRIEF).log_evidence.iloc[-1]

@@ -19,8 +19,7 @@ def relax(times: ArrayLike, target: ArrayLike, initial: ArrayLike, decay: ArrayL
     if not (np.all(steps > 0) and np.all(decay > 0)):
         raise InputError("Times must increase and decay rates must be above zero.")
     lengths, kinds = np.unique(steps.round(12), return_inverse=True)
-    shares = step_shares.py_func(np.multiply.outer(lengths, decay))  # type: ignore[attr-defined]
-    kept, early, late = shares
+    kept, early, late = step_shares(np.multiply.outer(lengths, decay))
     target = np.ascontiguousarray(np.moveaxis(np.asarray(target, float), -1, 0))
     shape = np.broadcast_shapes(target.shape[1:], np.shape(initial), decay.shape)
     level = np.empty((len(steps) + 1, *shape))

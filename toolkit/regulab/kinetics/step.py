@@ -19,7 +19,7 @@ from regulab.runtime.lane_math import exp, if_less
 
 @inlined
 def step_shares(z: Any) -> tuple[Any, Any, Any]:
-    """The shares (kept, early, late). Also works on arrays, as `step_shares.py_func`."""
+    """The shares (kept, early, late)."""
     kept = exp(-z)
     # 1 - kept loses its digits on a short step, where the series takes over.
     series = z * (1 / 2 - z * (1 / 6 - z * (1 / 24 - z * (1 / 120 - z / 720))))

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,10 +20,10 @@ _OPTIONS: dict[str, Any] = {
     # No more than this. With "nnan" or "ninf" a sampler would miss a step that went wrong, and
     # with "reassoc" a fresh kernel and a cached one round differently: one seed, two results.
     "fastmath": {"contract"},
-    "no_cfunc_wrapper": True,
 }
+# numba does not document these. They leave out wrappers and reference counts, and only save time.
+_OPTIONS |= {"no_cfunc_wrapper": True}
 _INTERNAL: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
-_INLINED: dict[str, Any] = _INTERNAL | {"forceinline": True}
 
 
 @cache
@@ -45,6 +46,7 @@ def kernel(function: Function) -> Function:
     """Compile on first call, keep the result on disk, and release the GIL while running."""
     config: Any = numba.config
     package = function.__module__.rpartition(".")[0]
+    # numba reads this setting while it decorates, so other users of numba keep their own cache.
     previous, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(package)
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
@@ -58,5 +60,5 @@ def part(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A few operations on numbers, merged into the calling kernel so that its loops vectorise."""
-    return cast(Function, numba.njit(**_INLINED)(function))
+    """A few operations, merged into the calling kernel. Python can call them too, on arrays."""
+    return cast(Function, register_jitable(forceinline=True, **_INTERNAL)(function))

@@ -112,10 +112,8 @@ class Scenario:
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and isinstance(self.description, str)):
             raise InputError("name and description must be text.")
-        overlaps, times = (
-            _items("overlaps", self.overlaps, 1, 4),
-            _items("times", self.times, 2, 99),
-        )
+        overlaps = _items("overlaps", self.overlaps, 1, 4)
+        times = _items("times", self.times, 2, 99)
         _store(
             self,
             overlaps=tuple(_number("Each overlap", overlap, 0, 1) for overlap in overlaps),

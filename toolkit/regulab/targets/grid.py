@@ -16,6 +16,7 @@ SPAN = 18.0
 
 FEWEST_TIMES, MOST_TIMES, MOST_CONDITIONS = 4, 500, 24
 _DIGITS = 5
+_MOST_VARIANCE = 1e6  # says nothing about a level, and more would overflow in the scan
 
 IntArray = NDArray[np.int64]
 
@@ -26,6 +27,10 @@ class Measurements(NamedTuple):
     values: FloatArray
     known_variance: FloatArray
     present: FloatArray
+
+
+VALUE, KNOWN_VARIANCE, PRESENT = range(3)
+"""The same three, as layers of one array."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +80,8 @@ class Grid:
 
     def points(self, samples: pd.DataFrame) -> IntArray:
         """Each sample's point, counting through one condition after the other."""
-        names, times = (
-            _condition_names(samples, self.separate_replicates),
-            samples["time"].to_numpy(float),
-        )
+        names = _condition_names(samples, self.separate_replicates)
+        times = samples["time"].to_numpy(float)
         place = np.interp(times, self.times, np.arange(len(self.times))).round().astype(int)
         on_grid = np.abs(self.times[place] - times) < 1e-6 * self.time_unit
         for name, time, found in zip(names, times, on_grid, strict=True):
@@ -121,7 +124,7 @@ def scale_levels(expression: Expression, rows: IntArray) -> tuple[Measurements, 
     peak = values.max(axis=0, initial=0.0)
     unit = np.where(peak > 0, peak / PEAK, 1.0)
     sd = 0.0 if expression.sd is None else np.nan_to_num(expression.sd[rows].T)
-    variance = np.where(present, (sd / unit) ** 2, 1.0)
+    variance = np.where(present, np.minimum((sd / unit) ** 2, _MOST_VARIANCE), 1.0)
     # Single precision removes the last digits, in which one choice of units differs from another.
     arrays = (
         each.astype(np.float32).astype(float, order="C")

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import log_ndtr, softmax
 
 from regulab.data import FloatArray
+from regulab.data.patterns import pattern_bits
 from regulab.targets.model import Model
 from regulab.targets.noise import PEAK
 
@@ -32,11 +33,6 @@ _FIRST = np.array(
 )
 _HIDDEN_RATE, _HIDDEN_GENES = 0.3, 300
 _PSEUDO_GENES = 8.0
-
-
-def pattern_bits(regulators: int) -> FloatArray:
-    """(patterns, regulators) of 0 and 1. Bit i of a pattern's number is regulator i."""
-    return (np.arange(2**regulators)[:, None] >> np.arange(regulators) & 1).astype(float)
 
 
 def pattern_names(tfs: Sequence[str]) -> list[str]:
@@ -98,6 +94,17 @@ class GenePrior:
     @property
     def log_patterns(self) -> FloatArray:
         return log_pattern_prior(self.rates)
+
+    def pattern_probabilities(self, log_evidence: FloatArray) -> FloatArray:
+        """For (..., patterns) of evidence."""
+        return softmax(log_evidence + self.log_patterns, axis=-1)
+
+    def link_weights(self, log_evidence: FloatArray, draws: FloatArray) -> FloatArray:
+        """Each link's expected weight if it exists, from (..., patterns, draws, rows)."""
+        shares = self.pattern_probabilities(log_evidence) + 1e-300
+        weights = draws[..., WEIGHT : WEIGHT + len(self.rates)].mean(axis=-2)
+        linked = shares @ pattern_bits(len(self.rates))
+        return np.einsum("...p,...pi->...i", shares, weights) / linked
 
     def table(self) -> FloatArray:
         """For the kernels. The last row normalises each density."""

@@ -25,10 +25,11 @@ class LetteringRenderer(RendererAgg):
         ismath: Any = False,
         mtext: Any = None,
     ) -> None:
-        if angle or ismath:
+        red, green, blue, opacity = gc.get_rgb()
+        if angle or ismath or opacity < 1:
             super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
             return
-        stamp, below = _stamp(s, prop.copy(), tuple(gc.get_rgb()[:3]), self.dpi)
+        stamp, below = _stamp(s, prop.copy(), (red, green, blue), self.dpi)
         self.draw_image(gc, round(x) - _MARGIN, round(self.height - y) - below, stamp)
 
 

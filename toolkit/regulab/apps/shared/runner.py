@@ -19,11 +19,6 @@ class Runner:
         self._working = False
         self._error: Exception | None = None
 
-    @property
-    def busy(self) -> bool:
-        """Whether a job is running or about to."""
-        return self._working
-
     def submit(self, job: Callable[[Check], None], delay: float = 0.0) -> None:
         """Drop earlier jobs, and start this one unless another comes within `delay` seconds."""
         with self._changed:

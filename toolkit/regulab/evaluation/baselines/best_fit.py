@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.special import logsumexp
 
 from regulab.data import FloatArray
+from regulab.data.patterns import pattern_bits
 from regulab.evaluation.baselines.curve_fit import WEIGHTS, Grid, least_squares
 from regulab.evaluation.baselines.problem import Problem, Series, prepare
-from regulab.evaluation.baselines.result import Baseline, all_patterns, from_patterns, log_total
+from regulab.evaluation.baselines.result import Baseline, from_patterns
 from regulab.kinetics import translate
 from regulab.runtime import Progress, silent
 
@@ -32,7 +34,7 @@ def maximum_likelihood(
     grid, log_protein = _proteins(problem, half_lives)
     log_fit = problem.for_each_target(lambda part: _all_fits(part, grid, log_protein), progress)
     problem = replace(problem, notes=(*problem.notes, note))
-    log_share = log_fit.max(axis=1) - log_total(log_fit)
+    log_share = log_fit.max(axis=1) - logsumexp(log_fit, axis=1)
     return from_patterns("maximum likelihood", problem, log_fit, log_share)
 
 
@@ -95,7 +97,7 @@ def _fit(
 
 def _all_fits(series: Series, grid: Grid, log_protein: FloatArray) -> FloatArray:
     """(genes, patterns) of log likelihood. No pattern fits worse than one of its subsets."""
-    patterns = all_patterns(log_protein.shape[1])
+    patterns = pattern_bits(log_protein.shape[1]) > 0
     squares = np.empty((len(patterns), len(series.genes)))
     fits: list[FloatArray] = []
     for index, pattern in enumerate(patterns):

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from regulab.data import FloatArray
+from regulab.data.patterns import pattern_bits
 from regulab.evaluation.baselines.problem import Series, prepare, standardised
-from regulab.evaluation.baselines.result import Baseline, all_patterns, from_patterns, from_weights
+from regulab.evaluation.baselines.result import Baseline, from_patterns, from_weights
 from regulab.runtime import Progress, silent
 
 _TINY = 1e-12
@@ -41,7 +42,7 @@ def regression(
     """
     problem = prepare(expression, tfs, genes)
     mrna = standardised(problem.tf_mrna)
-    patterns = all_patterns(len(mrna))
+    patterns = pattern_bits(len(mrna)) > 0
     error = problem.for_each_target(lambda series: _held_out(series, mrna, patterns), progress)
     points = (problem.targets.count > 0).sum(axis=1, keepdims=True)
     explained = 1 - error.min(axis=1) / np.maximum(problem.targets.variance, _TINY)

@@ -6,8 +6,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import logsumexp
 
 from regulab.data import FloatArray
+from regulab.data.patterns import pattern_bits
 from regulab.evaluation.baselines.problem import MOST_TFS, Problem
 from regulab.evaluation.labels import NO_TFS
 
@@ -36,11 +38,6 @@ class Baseline:
         return "\n".join([f"<{self.method}: {len(self.links)} links scored>", *self.notes])
 
 
-def all_patterns(tfs: int) -> NDArray[np.bool_]:
-    """(2^tfs, tfs): row k holds the binary digits of k, so it comes after all of its subsets."""
-    return (np.arange(2**tfs)[:, None] >> np.arange(tfs) & 1).astype(bool)
-
-
 def from_weights(method: str, problem: Problem, size: FloatArray, chooses: bool) -> Baseline:
     """From (genes, TFs) of link scores. A pair is as strong as its weaker link."""
     first, second = _pairs(problem)
@@ -52,12 +49,12 @@ def from_patterns(
     method: str, problem: Problem, log_fit: FloatArray, confidence: FloatArray
 ) -> Baseline:
     """From (genes, patterns) of log fit: a score is the log odds of the patterns that have it."""
-    patterns = all_patterns(len(problem.tfs))
+    patterns = pattern_bits(len(problem.tfs)) > 0
 
     def log_odds(has: NDArray[np.bool_]) -> FloatArray:
         score = np.empty((len(log_fit), has.shape[1]))
         for column, mask in enumerate(has.T):
-            score[:, column] = log_total(log_fit[:, mask]) - log_total(log_fit[:, ~mask])
+            score[:, column] = logsumexp(log_fit[:, mask], 1) - logsumexp(log_fit[:, ~mask], 1)
         return score
 
     first, second = _pairs(problem)
@@ -66,12 +63,6 @@ def from_patterns(
     genes = pd.Index(problem.targets.genes, name="gene")
     table = pd.DataFrame(log_fit, genes, _names(problem, patterns))
     return _result(method, problem, links, pairs, best, table)
-
-
-def log_total(logs: FloatArray) -> FloatArray:
-    """The logarithm of each row's sum of exponentials."""
-    top = logs.max(axis=1)
-    return top + np.log(np.exp(logs - top[:, None]).sum(axis=1))
 
 
 def _pairs(problem: Problem) -> NDArray[np.intp]:

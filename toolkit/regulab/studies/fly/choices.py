@@ -9,6 +9,7 @@ import pandas as pd
 
 from regulab import datasets
 from regulab.data import Expression
+from regulab.data.patterns import pattern_bits
 from regulab.evaluation import roc
 from regulab.runtime import Progress, silent
 from regulab.runtime.streams import stream
@@ -16,7 +17,7 @@ from regulab.studies.fly.recipe import Recipe, expressed_early, with_pattern_pri
 from regulab.studies.fly.rivals import controls
 from regulab.studies.target_checks import deal_folds
 from regulab.targets import Scan, scan, train
-from regulab.targets.priors import log_pattern_prior, pattern_bits
+from regulab.targets.priors import log_pattern_prior
 
 _CHOSEN = Recipe()
 ALTERNATIVES = {

@@ -17,6 +17,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.special import logsumexp
 
 from regulab.data import FloatArray
 from regulab.runtime import InputError, Progress, silent, stage
@@ -24,12 +25,11 @@ from regulab.runtime.memory import require_memory
 from regulab.runtime.streams import stream
 from regulab.runtime.threads import one_blas_thread
 from regulab.targets.grid import Measurements, scale_levels
-from regulab.targets.priors import pattern_bits
 from regulab.targets.reference.joint import Draws, GeneModel
 from regulab.targets.reference.metropolis import joined, sample, spread_of
 from regulab.targets.scanning.job import Job
 from regulab.targets.scanning.learning import learned_prior
-from regulab.targets.scanning.result import Scan, log_sum
+from regulab.targets.scanning.result import Scan
 from regulab.targets.scanning.scanner import assemble
 from regulab.targets.training.result import Fit
 
@@ -85,7 +85,7 @@ def _at_one_point(model: GeneModel, proposal: Proposal, draws: Draws, offers: Dr
         return log_joint(model, each) - proposal.log_density(each)
 
     def log_mean_acceptance(log_ratio: FloatArray) -> FloatArray:
-        return log_sum(np.minimum(log_ratio, 0)) - np.log(log_ratio.shape[1])
+        return logsumexp(np.minimum(log_ratio, 0), axis=1) - np.log(log_ratio.shape[1])
 
     # Any point would do. One of modest merit is easy both to enter and to leave.
     merit = log_merit(draws)
@@ -140,14 +140,6 @@ def chib_scan(
             random = stream(seed, "chib", job.tickets(rows)[n])
             draws = sample(model, chains, steps, random, partial(report, n))
             evidence[n] = chib_evidence(model, draws, chains, random)
-            weights[n] = _mean_weights(model, draws, evidence[n])[:tfs]
+            weights[n] = prior.link_weights(evidence[n], draws.parameters)[:tfs]
     progress(1.0, "Scanned")
     return assemble(job, rows, evidence, weights, prior, "chib")
-
-
-def _mean_weights(model: GeneModel, draws: Draws, log_evidence: FloatArray) -> FloatArray:
-    """Each link's expected weight, if that link exists."""
-    posterior = log_evidence + model.prior.log_patterns
-    shares = np.exp(posterior - log_sum(posterior)) + 1e-300
-    weights = draws.parameters[..., model.weight_rows].mean(axis=1)
-    return shares @ weights / (shares @ pattern_bits(len(model.prior.rates)))

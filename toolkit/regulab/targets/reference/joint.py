@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import log_ndtr
 
 from regulab.data import FloatArray
+from regulab.data.patterns import pattern_bits
 from regulab.kinetics import relax, response
 from regulab.targets.grid import IntArray, Measurements
 from regulab.targets.noise import LEAST_VARIANCE, PEAK, noise_profile
@@ -20,7 +21,6 @@ from regulab.targets.priors import (
     NOISE,
     WEIGHT,
     GenePrior,
-    pattern_bits,
 )
 from regulab.targets.training.problem import LEVEL, SHARE
 
@@ -111,7 +111,7 @@ class GeneModel:
         level = mrna[:, self.points[seen]]
         values, known = self.data.values[seen], self.data.known_variance[seen]
 
-        shape = noise_profile.py_func(level, *self.noise_mix)  # type: ignore[attr-defined]
+        shape = noise_profile(level, *self.noise_mix)
         variance = known + LEAST_VARIANCE + noise * shape
         terms = -0.5 * ((values - level) ** 2 / variance + np.log(2 * np.pi * variance))
         zero = values <= 0  # says only that the noise took the signal below zero

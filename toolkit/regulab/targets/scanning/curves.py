@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from regulab.data import FloatArray
 from regulab.kinetics import relax, response
@@ -13,7 +14,7 @@ from regulab.targets.grid import scale_levels
 from regulab.targets.priors import BIAS, DECAY, FLOOR, GAIN, WEIGHT
 from regulab.targets.scanning.job import Job
 from regulab.targets.scanning.layout import Budget
-from regulab.targets.scanning.result import Scan, log_sum
+from regulab.targets.scanning.result import Scan
 from regulab.targets.scanning.tally import LOG_EVIDENCE
 
 _DRAWS, _BATCHES = 100, 24
@@ -44,7 +45,7 @@ def gene_curves(found: Scan, expression: Any, gene: str, *, seed: int = 0) -> pd
     # Mix each pattern's draws with and without the hidden factor, as the evidence weighs them.
     patterns = found.log_evidence.shape[1]
     log_joint = (results.tallies[0, :, LOG_EVIDENCE] + prior.log_patterns).reshape(-1, patterns)
-    without = np.arange(_DRAWS)[:, None] < _DRAWS * np.exp(log_joint[0] - log_sum(log_joint.T))
+    without = np.arange(_DRAWS)[:, None] < _DRAWS * softmax(log_joint, axis=0)[0]
     draws = np.where(
         without.T[..., None], results.draws[0, :patterns], results.draws[0, -patterns:]
     )

@@ -20,9 +20,6 @@ BATCH = GROUPS * LANES
 # weights; least squares proposes the rest.
 ALWAYS_ADAPTED = WEIGHT - NOISE
 
-# Rows of one gene's data.
-VALUE, KNOWN_VARIANCE, PRESENT = range(3)
-
 
 class Setting(NamedTuple):
     """What all genes share."""

@@ -4,24 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from regulab.data import FloatArray
 from regulab.runtime import Progress
 from regulab.targets.model import Method
 from regulab.targets.priors import WEIGHT, GenePrior
-from regulab.targets.scanning.evidence import Results
 from regulab.targets.scanning.hidden import first_leaning
 from regulab.targets.scanning.job import Job
 from regulab.targets.scanning.layout import Budget
-from regulab.targets.scanning.result import log_sum
 from regulab.targets.scanning.tally import LOG_EVIDENCE
 
 _GENES_BY_ROUND = (64, 96, 128, 256)
 _KEPT, _RATE_STEPS = 4, 3
-
-
-def pattern_probabilities(results: Results, prior: GenePrior) -> FloatArray:
-    log_joint = results.tallies[..., LOG_EVIDENCE] + prior.log_patterns
-    return np.exp(log_joint - log_sum(log_joint)[:, None])
 
 
 def learned_prior(job: Job, method: Method, progress: Progress) -> GenePrior:
@@ -38,8 +30,9 @@ def learned_prior(job: Job, method: Method, progress: Progress) -> GenePrior:
     for number, genes in enumerate(_GENES_BY_ROUND if len(rows) else ()):
         progress(number / len(_GENES_BY_ROUND), "Learning what genes are like")
         chunks = list(job.integrate(rows[:genes], prior, budget, _KEPT, salt=number + 1))
+        log_evidence = np.concatenate([chunk.tallies[..., LOG_EVIDENCE] for chunk in chunks])
         for _ in range(_RATE_STEPS):  # these need no new draws
-            probabilities = np.concatenate([pattern_probabilities(each, prior) for each in chunks])
+            probabilities = prior.pattern_probabilities(log_evidence)
             prior = prior.with_rates_for(probabilities)
         counts = probabilities.repeat(_KEPT) / _KEPT
         draws = np.concatenate([chunk.draws for chunk in chunks]).reshape(len(counts), -1)

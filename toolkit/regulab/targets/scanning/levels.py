@@ -10,10 +10,11 @@ from regulab.data import FloatArray
 from regulab.runtime.compiled import inlined, part
 from regulab.runtime.lane_math import at_least, exp, log, sqrt, square
 from regulab.runtime.lanes import Lanes, as_lanes
+from regulab.targets.grid import KNOWN_VARIANCE, PRESENT, VALUE
 from regulab.targets.noise import LEAST_VARIANCE, noise_profile
 from regulab.targets.priors import FLOOR, GAIN, MEAN, NOISE, SD, WEIGHT, GenePrior
 from regulab.targets.scanning.dynamics import DRIVEN, REMEMBERED
-from regulab.targets.scanning.layout import KNOWN_VARIANCE, PRESENT, VALUE, Batch, Setting
+from regulab.targets.scanning.layout import Batch, Setting
 from regulab.targets.scanning.pools import UNIFORM, random_lanes
 
 _TINY = 1e-4
@@ -110,8 +111,8 @@ def draw_levels(setting: Setting, values: FloatArray, batch: Batch, draw: Lanes)
     misfit = at_least(yy - gy * gy * per_gg - pull * pull / precision, 0.0)
     pseudo = 2 / setting.prior[SD, NOISE] ** 2  # the noise prior, as samples that fit as expected
     inflation = (misfit + pseudo + 3.0) * (1 / (count + pseudo))
-    log_weight, factors = zero, zero + 1.0
-    for n in range(2 + len(batch.totals)):
+    log_weight, factors, levels = zero, zero + 1.0, 2 + len(batch.totals)
+    for n in range(levels):
         row, c = n if n <= GAIN else first_start + n - 2, n - 2
         if row == GAIN:
             precision, pull = gg, gy - fg * draw[FLOOR]
@@ -121,7 +122,7 @@ def draw_levels(setting: Setting, values: FloatArray, batch: Batch, draw: Lanes)
         uniform = random_lanes(setting.pools, batch.random, UNIFORM)
         draw[row], factor, added = _draw_level(precision, pull, inflation, uniform)
         factors, misfit = factors * factor, misfit + added
-        if n % 4 == 3:  # a log is slow, but more factors than this could overflow
+        if n % 4 == 3 or n + 1 == levels:  # a log is slow, but more factors could overflow
             log_weight, factors = log_weight + log(factors), zero + 1.0
     draw[NOISE] += setting.prior[MEAN, NOISE] + log((misfit + pseudo) * (1 / (count + pseudo)))
-    return log_weight + log(factors) if len(batch.totals) % 4 != 2 else log_weight
+    return log_weight

@@ -7,18 +7,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logsumexp, softmax
 
 from regulab.data import FloatArray, read_links
+from regulab.data.patterns import pattern_bits
 from regulab.runtime import InputError
-from regulab.targets.priors import GenePrior, log_pattern_prior, pattern_bits
+from regulab.targets.priors import GenePrior, log_pattern_prior
 from regulab.targets.training.result import Fit
-
-
-def log_sum(log_values: FloatArray) -> FloatArray:
-    """The log of the sum over the last axis. NaN passes through without a warning."""
-    top = log_values.max(axis=-1, keepdims=True)
-    return top[..., 0] + np.log(np.exp(log_values - top).sum(axis=-1))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,12 +41,8 @@ class Scan:
 
     def __repr__(self) -> str:
         genes = f"{len(self.log_evidence)} {'simulated ' * self.simulated}genes"
-        return (
-            " ".join(
-                [f"<{self.method.title()} scan of {genes} for {', '.join(self.tfs)}.", *self.notes]
-            )
-            + ">"
-        )
+        sentence = f"{self.method.title()} scan of {genes} for {', '.join(self.tfs)}."
+        return f"<{' '.join([sentence, *self.notes])}>"
 
     @property
     def tfs(self) -> tuple[str, ...]:
@@ -76,7 +67,7 @@ class Scan:
 
     @cached_property
     def pattern_probabilities(self) -> pd.DataFrame:
-        values = np.exp(self._log_joint - log_sum(self._log_joint)[:, None])
+        values = softmax(self._log_joint, axis=1)
         return pd.DataFrame(values, self.log_evidence.index, self.log_evidence.columns)
 
     @cached_property
@@ -119,7 +110,7 @@ class Scan:
             present = patterns & group == group
             rivals = ~present & (patterns | group == group if restricted else True)
             within = patterns == group if restricted else present
-            scores[:, column] = log_sum(joint[:, within]) - log_sum(joint[:, rivals])
+            scores[:, column] = logsumexp(joint[:, within], 1) - logsumexp(joint[:, rivals], 1)
         names = self.log_evidence.columns[np.tile(np.array(groups, int), len(genes))]
         score = scores.ravel()
         return pd.DataFrame(

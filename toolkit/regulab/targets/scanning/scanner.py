@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import logsumexp
 
 from regulab.data import FloatArray
 from regulab.data.phrases import counted, some
@@ -13,12 +14,11 @@ from regulab.runtime.memory import require_memory
 from regulab.runtime.threads import one_blas_thread
 from regulab.targets.grid import IntArray
 from regulab.targets.model import Method, check_method
-from regulab.targets.priors import WEIGHT, GenePrior, log_pattern_prior, pattern_bits, pattern_names
-from regulab.targets.scanning.evidence import Results
+from regulab.targets.priors import GenePrior, log_pattern_prior, pattern_names
 from regulab.targets.scanning.job import FEWEST_VALUES, Job
 from regulab.targets.scanning.layout import Budget
-from regulab.targets.scanning.learning import learned_prior, pattern_probabilities
-from regulab.targets.scanning.result import Scan, log_sum
+from regulab.targets.scanning.learning import learned_prior
+from regulab.targets.scanning.result import Scan
 from regulab.targets.scanning.tally import LOG_EVIDENCE
 from regulab.targets.scanning.weighing import NOTHING
 from regulab.targets.training.result import Fit
@@ -64,17 +64,10 @@ def scan(
             rows, prior, budget_for(method, 2 ** len(prior.rates)), kept=4
         ):
             evidence.append(results.tallies[..., LOG_EVIDENCE].copy())
-            weights.append(_mean_weights(results, prior, len(fit.tfs)))
+            weights.append(prior.link_weights(evidence[-1], results.draws)[:, : len(fit.tfs)])
             done += len(results.tallies)
             progress(0.2 + 0.8 * done / len(rows), f"Scanned {done} of {len(rows)} genes")
     return assemble(job, rows, np.concatenate(evidence), np.concatenate(weights), prior, method)
-
-
-def _mean_weights(results: Results, prior: GenePrior, tfs: int) -> FloatArray:
-    probabilities = pattern_probabilities(results, prior) + 1e-300
-    weights = results.draws[..., WEIGHT : WEIGHT + tfs].mean(axis=2)
-    linked = probabilities @ pattern_bits(len(prior.rates))[:, :tfs]
-    return np.einsum("gp,gpi->gi", probabilities, weights) / linked
 
 
 def assemble(
@@ -97,7 +90,7 @@ def assemble(
         )
     tf_rates, hidden_rate = np.split(prior.rates, [len(fit.tfs)])
     by_hidden = log_evidence.reshape(len(rows), -1, 2 ** len(fit.tfs)).swapaxes(1, 2)
-    summed = log_sum(by_hidden + log_pattern_prior(hidden_rate))
+    summed = logsumexp(by_hidden + log_pattern_prior(hidden_rate), axis=-1)
     table = pd.DataFrame(summed, genes, pattern_names(fit.tfs))
     return Scan(
         fit,

@@ -6,7 +6,7 @@ from regulab.data import FloatArray
 from regulab.runtime.compiled import part
 from regulab.runtime.lane_math import exp, if_less, log, sqrt, square
 from regulab.runtime.lanes import LANES, Lanes, as_lanes
-from regulab.targets.grid import IntArray
+from regulab.targets.grid import KNOWN_VARIANCE, PRESENT, VALUE, IntArray
 from regulab.targets.noise import LEAST_VARIANCE, log_chance_of_zero, noise_profile
 from regulab.targets.priors import (
     BIAS,
@@ -21,15 +21,7 @@ from regulab.targets.priors import (
     WEIGHT,
 )
 from regulab.targets.scanning.dynamics import DRIVEN, REMEMBERED, solve
-from regulab.targets.scanning.layout import (
-    ALWAYS_ADAPTED,
-    GROUPS,
-    KNOWN_VARIANCE,
-    PRESENT,
-    VALUE,
-    Batch,
-    Setting,
-)
+from regulab.targets.scanning.layout import ALWAYS_ADAPTED, GROUPS, Batch, Setting
 from regulab.targets.scanning.levels import draw_levels
 from regulab.targets.scanning.pools import random_below
 from regulab.targets.weights import positive_weight
@@ -50,11 +42,8 @@ def _log_likelihood(setting: Setting, gene: FloatArray, curves: Lanes, draw: Lan
         fall = draw[first_start + c] - floor
         for s in range(setting.firsts[c], setting.firsts[c + 1]):
             level = floor + fall * curves[s, REMEMBERED] + gain * curves[s, DRIVEN]
-            variance = (
-                noise_profile(level, constant, linear, quadratic)
-                + gene[KNOWN_VARIANCE, s]
-                + LEAST_VARIANCE
-            )
+            learned = noise_profile(level, constant, linear, quadratic)
+            variance = learned + gene[KNOWN_VARIANCE, s] + LEAST_VARIANCE
             if gene[VALUE, s] > 0:
                 deviance += square(gene[VALUE, s] - level) / variance
                 variances, count = variances * variance, count + 1

@@ -54,12 +54,8 @@ class Scratch(NamedTuple):
 def log_density(problem: Problem, position: FloatArray, scratch: Scratch) -> float:
     """The log density at `position`, up to a constant. Its gradient goes to `scratch`."""
     gradient, plain_blocks, plain_tables, mix = scratch
-    blocks, tables, data, link_chance = (
-        as_lanes(plain_blocks),
-        as_lanes(plain_tables),
-        as_lanes(problem.data),
-        as_lanes(problem.link_chance),
-    )
+    blocks, tables = as_lanes(plain_blocks), as_lanes(plain_tables)
+    data, link_chance = as_lanes(problem.data), as_lanes(problem.link_chance)
     regulators, tf_rows, gene_rows = len(problem.positive), tables.shape[1], problem.prior.shape[1]
     numbers, by_numbers = position[tf_rows * regulators :], gradient[tf_rows * regulators :]
     for row in range(tf_rows):
@@ -69,16 +65,12 @@ def log_density(problem: Problem, position: FloatArray, scratch: Scratch) -> flo
 
     typical = numbers[TYPICAL_NOISE]
     density, by_typical = normal(typical, TYPICAL_NOISE_MEAN, _TYPICAL_NOISE_SD)
-    background, proportional = (
-        exp(numbers[BACKGROUND]),
-        problem.level_noise * exp(numbers[PROPORTIONAL]),
-    )
+    background = exp(numbers[BACKGROUND])
+    proportional = problem.level_noise * exp(numbers[PROPORTIONAL])
     scale = problem.learn_noise / (background + problem.level_noise + proportional)
-    mix[0, 0], mix[0, 1], mix[0, 2] = (
-        background * scale,
-        problem.level_noise * scale,
-        proportional * scale,
-    )
+    mix[0, 0] = background * scale
+    mix[0, 1] = problem.level_noise * scale
+    mix[0, 2] = proportional * scale
     mix[1, 0] = mix[1, 1] = mix[1, 2] = 0.0
 
     solve_regulators(problem, tfs, tf_block)
@@ -103,10 +95,8 @@ def log_density(problem: Problem, position: FloatArray, scratch: Scratch) -> flo
     )
     of_noise, by_prior = normal(tfs[TF_NOISE], typical + TF_NOISE_EXCESS, _TF_NOISE_SD)
     by_tfs[TF_NOISE] = by_noise + by_prior
-    tables[2, 0], tables[2, 1] = (
-        terms + of_noise + regulator_terms(problem, tfs, tf_block, by_tfs),
-        by_prior,
-    )
+    tables[2, 0] = terms + of_noise + regulator_terms(problem, tfs, tf_block, by_tfs)
+    tables[2, 1] = by_prior
     for i in range(regulators):
         density, by_typical = density + plain_tables[2, 0, i], by_typical - plain_tables[2, 1, i]
         for row in range(tf_rows):

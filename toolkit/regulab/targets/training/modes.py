@@ -6,6 +6,7 @@ from scipy.optimize import minimize
 
 from regulab.data import FloatArray
 from regulab.runtime.lanes import LANES
+from regulab.targets.grid import PRESENT, VALUE
 from regulab.targets.noise import PEAK
 from regulab.targets.priors import DECAY, NOISE, WEIGHT
 from regulab.targets.training.density import (
@@ -19,13 +20,11 @@ from regulab.targets.training.problem import (
     BASELINE,
     LENGTH,
     LEVEL,
-    PRESENT,
     PROTEIN_DECAY,
     SHARE,
     START,
     TF_NOISE,
     TYPICAL_NOISE,
-    VALUE,
     Problem,
     from_blocks,
     in_blocks,
@@ -101,8 +100,8 @@ def _pass_through(
 ) -> None:
     """Set one TF's baseline and waves by ridge regression on its mRNA."""
     waves, times = problem.basis.shape
-    length, _ = length_scale.py_func(problem.shortest_length, column[LENGTH])  # type: ignore[attr-defined]
-    variance, _ = wave_variance.py_func(length, problem.frequencies, problem.smoothness)  # type: ignore[attr-defined]
+    length, _ = length_scale(problem.shortest_length, column[LENGTH])
+    variance, _ = wave_variance(length, problem.frequencies, problem.smoothness)
     latent = np.log(np.expm1(np.maximum(mrna, 0.05) / PEAK))
     column[BASELINE] = latent[seen].mean()
     for c, coefficients in enumerate(column[START + problem.conditions :].reshape(-1, waves)):

@@ -102,13 +102,7 @@ def _warm_up(
     for number in range(chains):
         report(0.3 * number / chains)
         random = stream(seed, "chain", number)
-        walkers.append(
-            Chain(
-                problem,
-                find_mode(problem, random, _FULL_STEPS),
-                random,
-            )
-        )
+        walkers.append(Chain(problem, find_mode(problem, random, _FULL_STEPS), random))
     whiteners = [whitener_at(problem, walker.position[None]) for walker in walkers]
     for window, draws in enumerate(_WARM_UP):
         report(0.3 + 0.7 * window / len(_WARM_UP))

@@ -39,8 +39,8 @@ def prior_profiles(
     if length is not None:
         share = np.clip(np.log(length) / np.log(SPAN), 1e-9, 1 - 1e-9)
         table[LENGTH] = np.log(share / (1 - share))
-    lengths, _ = length_scale.py_func(problem.shortest_length, table[LENGTH])  # type: ignore[attr-defined]
-    variance, _ = wave_variance.py_func(lengths, problem.frequencies[:, None], problem.smoothness)  # type: ignore[attr-defined]
+    lengths, _ = length_scale(problem.shortest_length, table[LENGTH])
+    variance, _ = wave_variance(lengths, problem.frequencies[:, None], problem.smoothness)
     table[START + 1 :] *= np.sqrt(1 + variance)
 
     mrna, protein = regulator_curves(problem, positions)

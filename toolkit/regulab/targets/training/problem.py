@@ -24,8 +24,6 @@ PROTEIN_DECAY, TF_NOISE, LENGTH, BASELINE, LIKENESS, START = range(6)
 LEVEL, SHARE = FLOOR, GAIN
 # The three numbers between the tables.
 TYPICAL_NOISE, BACKGROUND, PROPORTIONAL, NOISE_NUMBERS = 0, 1, 2, 3
-# Layers of a block of data, in the order of `Measurements`.
-VALUE, KNOWN_VARIANCE, PRESENT = range(3)
 
 # The waves' domain is this much wider than the experiment, whose ends are then free to move.
 _MARGIN = 1.6

@@ -49,11 +49,8 @@ def _decay(translated: Lanes, table: Lanes) -> Lanes:
 
 @part
 def solve_regulators(problem: Problem, table: Lanes, block: Lanes) -> None:
-    times, points, translated = (
-        problem.basis.shape[1],
-        block.shape[1],
-        as_lanes(problem.translated)[0],
-    )
+    times, points = problem.basis.shape[1], block.shape[1]
+    translated = as_lanes(problem.translated)[0]
     sum_waves(problem, table, block[TARGET])
     for p in range(points):
         block[TARGET, p] = PEAK * softplus(block[TARGET, p]) + _LEAST_MRNA
@@ -72,11 +69,8 @@ def solve_regulators(problem: Problem, table: Lanes, block: Lanes) -> None:
 @part
 def regulator_terms(problem: Problem, table: Lanes, block: Lanes, gradient: Lanes) -> Lanes:
     """Return the priors, and carry the block's slopes back into the table's gradient."""
-    times, points, translated = (
-        problem.basis.shape[1],
-        block.shape[1],
-        as_lanes(problem.translated)[0],
-    )
+    times, points = problem.basis.shape[1], block.shape[1]
+    translated = as_lanes(problem.translated)[0]
     density = mean = 0.0 * translated
     for row, centre, sd in TF_PRIORS:
         term, gradient[row] = normal(table[row], centre, sd)

@@ -121,8 +121,6 @@ class Fit:
         columns = band(np.concatenate(draws))
         if self.method == "quick":
             mode = columns["mean"] = draws[0, 0].ravel().astype(float)
-            columns["lower"], columns["upper"] = (
-                np.minimum(columns["lower"], mode),
-                np.maximum(columns["upper"], mode),
-            )
+            columns["lower"] = np.minimum(columns["lower"], mode)
+            columns["upper"] = np.maximum(columns["upper"], mode)
         return columns

@@ -11,9 +11,8 @@ from regulab.kinetics.step import step_shares, step_slopes
 from regulab.runtime.compiled import inlined, part
 from regulab.runtime.lane_math import exp, if_less, log, sqrt
 from regulab.runtime.lanes import Lanes, total
-from regulab.targets.grid import IntArray
+from regulab.targets.grid import KNOWN_VARIANCE, PRESENT, VALUE, IntArray
 from regulab.targets.noise import LEAST_VARIANCE, PEAK, log_chance_of_zero, noise_profile
-from regulab.targets.training.problem import KNOWN_VARIANCE, PRESENT, VALUE
 
 TARGET, CURVE, DRIVE, BY_TARGET, BY_CURVE, BY_DRIVE, LAYERS = range(7)
 
@@ -85,9 +84,8 @@ def measure(
             by_variance = if_less(0.0, value, by_variance, -0.5 * by_z * level * per_sd * precision)
         relative, by_profile = level * (2 / PEAK), present * by_variance * noise
         likelihood += present * density
-        by_true[points[s]] += present * by_level + by_profile * (
-            linear + 2 * quadratic * relative
-        ) * (2 / PEAK)
+        profile_slope = linear + 2 * quadratic * relative
+        by_true[points[s]] += present * by_level + by_profile * profile_slope * (2 / PEAK)
         by_constant += by_profile
         by_linear += by_profile * relative
         by_quadratic += by_profile * relative * relative

@@ -13,14 +13,13 @@ from regulab.runtime import InputError, Progress, silent, stage
 from regulab.runtime.memory import require_memory
 from regulab.runtime.threads import one_blas_thread
 from regulab.targets.bands import band
+from regulab.targets.grid import KNOWN_VARIANCE, PRESENT
 from regulab.targets.model import Method, Model, as_model, check_method
 from regulab.targets.priors import NOISE, WEIGHT
 from regulab.targets.training.inputs import Inputs, gather
 from regulab.targets.training.posterior import Posterior, around_mode, by_chains
 from regulab.targets.training.problem import (
     BACKGROUND,
-    KNOWN_VARIANCE,
-    PRESENT,
     PROPORTIONAL,
     PROTEIN_DECAY,
     TYPICAL_NOISE,
@@ -28,7 +27,7 @@ from regulab.targets.training.problem import (
     from_blocks,
 )
 from regulab.targets.training.result import Fit
-from regulab.targets.weights import SHARPNESS
+from regulab.targets.weights import positive_weight
 
 _LONGEST_STEP = {"quick": 1.0, "full": 0.5}
 
@@ -66,9 +65,8 @@ def train(
         problem = inputs.problem()
         if method == "quick":
             return problem, around_mode(problem, seed, progress)
-        numbers = problem.size + 8 * len(problem.positive) * problem.conditions * len(
-            inputs.grid.times
-        )
+        points = problem.conditions * len(inputs.grid.times)
+        numbers = problem.size + 8 * len(problem.positive) * points
         require_memory(
             12 * numbers * chains * max_draws + 40 * problem.size * problem.shared_size,
             "Training",
@@ -114,7 +112,7 @@ def _summarise(
     tf_table, noise, gene_tables = problem.split(posterior.positions)
     weights = from_blocks(gene_tables, len(known))[:, :, WEIGHT : WEIGHT + tfs].swapaxes(-1, -2)
     if model.activators_only:
-        weights = np.logaddexp(0, SHARPNESS * weights) / SHARPNESS
+        weights = positive_weight(weights)[0]
     if model.trust_known:
         weights = weights * known.to_numpy()
     links = {
@@ -124,39 +122,31 @@ def _summarise(
     }
 
     noise = noise.mean(axis=(0, 1)) if posterior.diagnostics else noise[0, 0]
-    mix = np.array(
-        [
-            np.exp(noise[BACKGROUND]),
-            model.level_noise,
-            model.level_noise * np.exp(noise[PROPORTIONAL]),
-        ]
-    )
+    background, proportional = np.exp(noise[[BACKGROUND, PROPORTIONAL]])
+    mix = np.array([background, model.level_noise, model.level_noise * proportional])
     only_translated = np.where(inputs.translated, 1, np.nan)
     mrna_unit = (inputs.tf_measurements()[1] * only_translated).astype(np.float32)
 
     def by_condition(curves: FloatArray) -> FloatArray:
         return curves.reshape(*curves.shape[:3], len(grid.conditions), len(grid.times))
 
-    unconverged = posterior.diagnostics is not None and not posterior.diagnostics.converged
+    half_lives = np.log(2) * grid.time_unit * np.exp(-tf_table[:, :, PROTEIN_DECAY])
+    checks = posterior.diagnostics
+    warning = (checks.summary,) if checks and not checks.converged else ()
     return Fit(
         tfs=tuple(known.columns),
         grid=grid,
         model=model,
-        method="full" if posterior.diagnostics else "quick",
+        method="full" if checks else "quick",
         protein_draws=by_condition(posterior.protein),
         mrna_draws=by_condition(posterior.mrna * mrna_unit[:, None]),
-        half_life_draws=np.log(2)
-        * grid.time_unit
-        * np.exp(-tf_table[:, :, PROTEIN_DECAY])
-        * only_translated,
+        half_life_draws=half_lives * only_translated,
         weights=pd.DataFrame(links | band(np.concatenate(weights))),
         noise_mix=model.learn_noise * mix / mix.sum(),
-        typical_noise=float(noise[TYPICAL_NOISE])
-        + (0 if posterior.diagnostics else _overfit(problem)),
+        typical_noise=float(noise[TYPICAL_NOISE]) + (0 if checks else _overfit(problem)),
         training_genes=everyone,
         dropped_genes=tuple(gene for gene in everyone if gene not in known.index),
-        diagnostics=posterior.diagnostics,
-        notes=inputs.notes
-        + ((posterior.diagnostics.summary,) if posterior.diagnostics and unconverged else ()),
+        diagnostics=checks,
+        notes=inputs.notes + warning,
         simulated=inputs.expression.simulated,
     )
