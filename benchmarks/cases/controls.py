@@ -50,7 +50,6 @@ def _in_python(name):
         seconds = {}
         for key, control in app.controls.items():
             if change := _other_value(control):
-                time.sleep(0.25)  # or the app takes it for a drag, and waits for a pause
                 before, start = control.value, time.perf_counter()
                 setattr(control, *change)
                 try:
@@ -89,6 +88,6 @@ def _in_browser(name):
 for _name in APPS:
     _label = f"{_name}: one control moved"
     globals()[f"python_{_name}"] = case(_label, repeats=1)(partial(_in_python, _name))
-    if getattr(rl.apps, _name).automatic:
+    if _name not in ("Designer", "OwnData"):  # these have buttons, and no slider
         _label = f"{_name} in Chromium: key press to last picture"
         globals()[f"browser_{_name}"] = case(_label, repeats=1)(partial(_in_browser, _name))

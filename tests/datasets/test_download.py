@@ -4,7 +4,9 @@ import hashlib
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from logging.handlers import BufferingHandler
 
+import pooch
 import pytest
 
 from regulab.datasets import DataUnavailable, download, fetch
@@ -42,6 +44,13 @@ def test_a_file_is_downloaded_once(served):
     assert fetch("table.txt").read_bytes() == b"right"
     served.unlink()
     assert fetch("table.txt").read_bytes() == b"right"
+
+
+def test_a_download_logs_nothing(served, monkeypatch):
+    logged = BufferingHandler(10)
+    monkeypatch.setattr(pooch.get_logger(), "handlers", [logged])
+    fetch("table.txt")
+    assert logged.buffer == []
 
 
 def test_a_damaged_cache_is_mended(served):

@@ -30,6 +30,7 @@ def fetch(name: str) -> Path:
 
     import pooch
 
+    pooch.get_logger().setLevel("WARNING")  # a notebook would show its remarks as red errors
     url = SOURCES[name]["url"]
     try:
         return Path(

@@ -205,8 +205,8 @@ class App:
     def _update(self) -> None:
         with self.guarded():
             self._runner.cancel()
+            dragging = not self.current and time.monotonic() - self._last_change < _DRAG_GAP
             self.current, self._error = False, None
-            dragging = time.monotonic() - self._last_change < _DRAG_GAP
             if type(self).compute is App.compute:
                 self._show(self.settings, None)
                 return
