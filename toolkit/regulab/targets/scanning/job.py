@@ -22,7 +22,7 @@ from regulab.targets.training.result import Fit
 
 PROFILES = 256
 FEWEST_VALUES = 3
-_PATTERNS_A_CHUNK = 512
+_BATCHES_A_CHUNK, _USUAL_BATCHES_A_PATTERN = 6000, 16
 
 
 class Job:
@@ -102,5 +102,6 @@ class Job:
             integrate(setting, budget, data, seeds, Batch.fitting(setting), results)
             return results
 
-        size = max(_PATTERNS_A_CHUNK // len(setting.log_pattern_prior), 1)
+        usual = min(budget.most, _USUAL_BATCHES_A_PATTERN * len(setting.log_pattern_prior))
+        size = max(_BATCHES_A_CHUNK // usual, 1)
         return in_threads(work, [rows[start : start + size] for start in range(0, len(rows), size)])
