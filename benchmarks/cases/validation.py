@@ -1,11 +1,14 @@
 """Is the engine right? These cases are slow, and their remarks matter more than their times."""
 
 from collections.abc import Callable
+from unittest.mock import patch
 
 import numpy as np
+from cases.targets import five_tfs
 from harness import case
 
 import regulab as rl
+from regulab.targets.scanning import scanner
 
 
 def _gaps(first: np.ndarray, second: np.ndarray) -> str:
@@ -22,21 +25,28 @@ def scan_against_brute_force() -> Callable[[], object]:
     genes = world.truth.index.difference(fit.training_genes)[:100]
     found = rl.scan(fit, world.expression, genes=genes)
 
+    def again(seed: int) -> np.ndarray:
+        """With the same gene prior, which the reference shares."""
+        with patch.object(scanner, "learned_prior", return_value=found.gene_prior):
+            return rl.scan(fit, world.expression, genes=genes, seed=seed).links["probability"]
+
     def compare() -> str:
         runs = [link_probabilities(found, world.expression, 1300, seed) for seed in (1, 2)]
         first, second = (run.to_numpy().ravel() for run in runs)
-        ours = found.links["probability"].to_numpy()
+        ours, reference = np.array([again(seed) for seed in range(20)]), (first + second) / 2
+        tails = np.quantile(np.abs(ours - reference), 0.99, axis=1)
         return (
-            f"scan against reference: {_gaps(ours, (first + second) / 2)}; "
+            f"20 scans against reference: {_gaps(ours, reference)} (one scan's is from "
+            f"{tails.min():.3f} to {tails.max():.3f}); their mean against reference: "
+            f"{_gaps(ours.mean(axis=0), reference)}; "
             f"the reference's runs against each other: {_gaps(first, second)}"
         )
 
     return compare
 
 
-@case("check: a scan's Monte Carlo error, from two seeds on 300 genes", repeats=1)
-def two_seeds() -> Callable[[], object]:
-    world = rl.simulate("paper", seed=4107)
+def _two_seeds(scenario: rl.Scenario | str) -> Callable[[], object]:
+    world = rl.simulate(scenario, seed=4107)
     fit = rl.train(world.expression, world.known)
 
     def compare() -> str:
@@ -48,6 +58,16 @@ def two_seeds() -> Callable[[], object]:
         return "; ".join(gaps)
 
     return compare
+
+
+@case("check: a scan's Monte Carlo error, from two seeds on 300 genes", repeats=1)
+def two_seeds() -> Callable[[], object]:
+    return _two_seeds("paper")
+
+
+@case("check: the same with five TFs", repeats=1)
+def two_seeds_five_tfs() -> Callable[[], object]:
+    return _two_seeds(five_tfs(1000))
 
 
 @case("Chib's method on 5 genes", repeats=1)

@@ -1,4 +1,4 @@
-"""Photograph the real Workbench in JupyterLab, for workbench.png and workbench.gif.
+"""Photograph the real Workbench in JupyterLab, for workbench.gif.
 
 Run from a checkout with the test extra installed and chromium on PATH.
 """
@@ -48,7 +48,6 @@ def main():
     ):
         notebook = lab_driver.Notebook(browser, server, "picture.ipynb", device_scale_factor=1.5)
         pictures, durations = zip(*record(notebook), strict=True)
-    pictures[-1].save(HERE / "workbench.png", optimize=True)
     size = (ANIMATION_WIDTH, ANIMATION_WIDTH * pictures[0].height // pictures[0].width)
     palette = pictures[-1].resize(size).quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (

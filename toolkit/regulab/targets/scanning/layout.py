@@ -42,7 +42,6 @@ class Budget(NamedTuple):
     first: int  # batches for every pattern
     most: int  # batches in all
     tolerance: float  # the Monte Carlo error of a link's probability that will do
-    simple: int = 0  # batches for patterns of one TF or none, on which Posterior-2 rests
     doubt: float = 30.0  # batches before a proposal's own error estimate is believed
 
 

@@ -27,7 +27,8 @@ from regulab.targets.training.result import Fit
 def budget_for(method: Method, patterns: int) -> Budget:
     if method == "quick":
         return Budget(2, 6 + 5 * patterns // 2, 0.08, doubt=10.0)
-    return Budget(3, 2500 + 8 * patterns, 0.035, simple=8)
+    # With fewer first batches, a pattern is now and then dismissed before its mode is found.
+    return Budget(10, 3800 + 10 * patterns, 0.045, doubt=40.0)
 
 
 def scan(

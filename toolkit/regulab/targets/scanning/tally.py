@@ -65,9 +65,6 @@ def neediest(log_prior: FloatArray, tallies: FloatArray, budget: Budget, links: 
     """
     tfs, highest, mass = links.shape[1], NOTHING, 0.0
     for pattern in range(len(tallies)):
-        own = pattern % (1 << tfs)
-        if own & (own - 1) == 0 and tallies[pattern, BATCHES] < budget.simple:
-            return pattern
         highest = max(highest, tallies[pattern, LOG_EVIDENCE] + log_prior[pattern])
     for pattern in range(len(tallies)):
         tallies[pattern, _SHARE] = exp(
