@@ -7,12 +7,11 @@ from typing import Any, Final
 import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 from traitlets import Unicode
 
-from regulab.apps.shared.lettering import LetteringRenderer
+from regulab.apps.shared.lettering import LetteringCanvas
 from regulab.plots import style
 
 SHARPNESS = 1.5  # image pixels per screen pixel, for dense displays and zoomed projectors
@@ -36,8 +35,7 @@ class Canvas:
         inches = (width / _PIXELS_PER_INCH, height / _PIXELS_PER_INCH)
         layout: Any = "none" if fixed else "constrained"
         self.figure = Figure(inches, _PIXELS_PER_INCH * SHARPNESS, layout=layout)
-        self._agg = FigureCanvasAgg(self.figure)
-        self._renderer = LetteringRenderer(*self._agg.get_width_height(), self.figure.dpi)
+        self._agg = LetteringCanvas(self.figure)
         self._arrangement: object = None
         self._background_key: object = None
         self._background: Any = None
@@ -86,17 +84,16 @@ class Canvas:
         key = [_background_key(ax, laid_out) for ax in self.figure.axes]
         key += [text.get_text() for text in self.figure.texts] + [len(self.figure.legends)]
         if key == self._background_key:
-            self._renderer.restore_region(self._background)
+            self._agg.restore_region(self._background)
         else:
             for artist in foreground:
                 artist.set_animated(True)  # counted in the layout, but not drawn
-            self._renderer.clear()
-            self.figure.draw(self._renderer)
-            self._background = self._renderer.copy_from_bbox(self.figure.bbox)
+            self._agg.draw()
+            self._background = self._agg.copy_from_bbox(self.figure.bbox)
             self._background_key = key
         for artist in foreground:
-            artist.draw(self._renderer)
-        pixels = self._renderer.buffer_rgba()
+            self.figure.draw_artist(artist)
+        pixels = self._agg.buffer_rgba()
         self.picture = Image.frombytes("RGB", self.picture.size, pixels, "raw", "RGBX")
         with self.widget.hold_sync():
             self.widget.value = _frame(self.picture)

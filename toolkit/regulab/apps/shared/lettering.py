@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
-from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from numpy.typing import NDArray
 
@@ -33,7 +34,18 @@ class LetteringRenderer(RendererAgg):
         self.draw_image(gc, round(x) - _MARGIN, round(self.height - y) - below, stamp)
 
 
-@lru_cache(maxsize=256)
+class LetteringCanvas(FigureCanvasAgg):
+    """For a figure whose size never changes."""
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure)
+        self.renderer = LetteringRenderer(*self.get_width_height(), figure.dpi)
+
+    def get_renderer(self) -> RendererAgg:
+        return self.renderer
+
+
+@lru_cache(maxsize=128)
 def _stamp(
     text: str, font: FontProperties, color: tuple[float, float, float], dpi: float
 ) -> tuple[NDArray[np.uint8], int]:
