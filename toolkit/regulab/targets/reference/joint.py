@@ -9,7 +9,6 @@ from scipy.special import log_ndtr
 
 from regulab.data import FloatArray
 from regulab.data.patterns import pattern_bits
-from regulab.kinetics import relax, response
 from regulab.targets.grid import IntArray, Measurements
 from regulab.targets.noise import LEAST_VARIANCE, PEAK, noise_profile
 from regulab.targets.priors import (
@@ -22,6 +21,7 @@ from regulab.targets.priors import (
     WEIGHT,
     GenePrior,
 )
+from regulab.targets.scanning.curves import mrna_curves, responses
 from regulab.targets.training.problem import LEVEL, SHARE
 
 
@@ -83,16 +83,13 @@ class GeneModel:
     def judge(self, parameters: FloatArray, profile: IntArray) -> Draws:
         """Solve the equations for these parameters, and score them."""
         flat = parameters.reshape(profile.size, -1).copy()
-        activity, weights = self.profiles[profile.ravel()], flat[:, None, self.weight_rows]
-        switch = response(activity, weights, flat[:, [BIAS]])[:, 0]
+        switch = responses(flat, self.profiles[profile.ravel()])
         log_floor = flat[:, LEVEL] - np.logaddexp(0, flat[:, SHARE])
         flat[:, GAIN] = log_floor + flat[:, SHARE] - np.log(switch.mean(axis=1))
         flat[:, FLOOR] = log_floor
 
-        floor, gain, decay, noise = (np.exp(flat[:, [row]]) for row in (FLOOR, GAIN, DECAY, NOISE))
-        target = (floor + gain * switch).reshape(len(flat), -1, len(self.times))
-        mrna = relax(self.times, target, np.exp(flat[:, self.weight_rows.stop :]), decay)
-        log_likelihood = self._log_likelihood(mrna.reshape(len(flat), -1), noise)
+        mrna = mrna_curves(flat, switch, self.times).reshape(len(flat), -1)
+        log_likelihood = self._log_likelihood(mrna, np.exp(flat[:, [NOISE]]))
         log_prior = self._log_prior(flat.reshape(parameters.shape))
         return Draws(parameters, profile, log_prior, log_likelihood.reshape(profile.shape))
 

@@ -20,13 +20,18 @@ from regulab.targets.scanning.tally import LOG_EVIDENCE
 _DRAWS, _BATCHES = 100, 24
 
 
-def mrna_curves(draws: FloatArray, log_protein: FloatArray, times: FloatArray) -> FloatArray:
-    """(draws, conditions, times), for (draws, rows of `priors`) and (draws, regulators, points)."""
-    first_start = WEIGHT + log_protein.shape[1]
-    switch = response(log_protein, draws[:, None, WEIGHT:first_start], draws[:, [BIAS]])
+def responses(draws: FloatArray, log_protein: FloatArray) -> FloatArray:
+    """(draws, points), for (draws, rows of `priors`) and (draws, regulators, points)."""
+    weights = draws[:, None, WEIGHT : WEIGHT + log_protein.shape[1]]
+    return response(log_protein, weights, draws[:, [BIAS]])[:, 0]
+
+
+def mrna_curves(draws: FloatArray, switch: FloatArray, times: FloatArray) -> FloatArray:
+    """(draws, conditions, times), from the draws' `responses`."""
     floor, gain, decay = (np.exp(draws[:, [row]]) for row in (FLOOR, GAIN, DECAY))
-    target = (floor + gain * switch[:, 0]).reshape(len(draws), -1, len(times))
-    return relax(times, target, np.exp(draws[:, first_start:]), decay)
+    target = (floor + gain * switch).reshape(len(draws), -1, len(times))
+    starts = draws[:, -target.shape[1] :]  # the last rows, one for each condition
+    return relax(times, target, np.exp(starts), decay)
 
 
 def gene_curves(found: Scan, expression: Any, gene: str, *, seed: int = 0) -> pd.DataFrame:
@@ -51,9 +56,9 @@ def gene_curves(found: Scan, expression: Any, gene: str, *, seed: int = 0) -> pd
     )
     draws = np.concatenate(draws.swapaxes(0, 1)).astype(float)
 
-    curves = mrna_curves(
-        draws[:, :-1], job.profiles(prior)[draws[:, -1].astype(int)], grid.scaled_times
-    )
+    parameters, profile = draws[:, :-1], draws[:, -1].astype(int)
+    switch = responses(parameters, job.profiles(prior)[profile])
+    curves = mrna_curves(parameters, switch, grid.scaled_times)
     table = grid.table("pattern", tuple(found.log_evidence.columns))
     table.insert(1, "probability", table["pattern"].map(found.pattern_probabilities.loc[name]))
     return table.assign(**band(curves.reshape(_DRAWS, -1) * scale_levels(job.expression, rows)[1]))
