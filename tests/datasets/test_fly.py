@@ -6,7 +6,7 @@ from scipy.special import expit
 
 import regulab as rl
 from regulab.cli import main
-from regulab.targets.priors import pattern_names
+from regulab.data.patterns import pattern_names
 
 TFS = ["TIN", "BIN", "TWI", "BAP", "MEF2"]
 

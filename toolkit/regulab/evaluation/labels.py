@@ -8,11 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from regulab.data import FloatArray, read_links
+from regulab.data.patterns import NO_TFS
 from regulab.data.phrases import some
 from regulab.runtime import InputError
 
 POOLED = "pooled"
-NO_TFS = "none"
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammaln, logsumexp
 
-from regulab.evaluation.labels import NO_TFS, Labelled, label, predictions
+from regulab.data.patterns import NO_TFS
+from regulab.evaluation.labels import Labelled, label, predictions
 from regulab.evaluation.ranking import calls
 from regulab.runtime import InputError
 

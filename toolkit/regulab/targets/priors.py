@@ -35,13 +35,6 @@ _HIDDEN_RATE, _HIDDEN_GENES = 0.3, 300
 _PSEUDO_GENES = 8.0
 
 
-def pattern_names(tfs: Sequence[str]) -> list[str]:
-    named = (
-        [tf for tf, bit in zip(tfs, bits, strict=True) if bit] for bits in pattern_bits(len(tfs))
-    )
-    return ["+".join(names) or "none" for names in named]
-
-
 def log_pattern_prior(rates: FloatArray) -> FloatArray:
     """(..., patterns) for independent links with these (..., regulators) probabilities."""
     bits = pattern_bits(rates.shape[-1])

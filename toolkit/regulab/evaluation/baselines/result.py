@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from scipy.special import logsumexp
 
 from regulab.data import FloatArray
-from regulab.data.patterns import pattern_bits
+from regulab.data.patterns import pattern_bits, pattern_names
 from regulab.evaluation.baselines.problem import MOST_TFS, Problem
-from regulab.evaluation.labels import NO_TFS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +60,7 @@ def from_patterns(
     links, pairs = log_odds(patterns), log_odds(patterns[:, first] & patterns[:, second])
     best = _best(problem, patterns[log_fit.argmax(axis=1)], confidence)
     genes = pd.Index(problem.targets.genes, name="gene")
-    table = pd.DataFrame(log_fit, genes, _names(problem, patterns))
+    table = pd.DataFrame(log_fit, genes, pattern_names(problem.tfs, patterns))
     return _result(method, problem, links, pairs, best, table)
 
 
@@ -70,13 +69,8 @@ def _pairs(problem: Problem) -> NDArray[np.intp]:
     return np.array(list(combinations(range(tfs), 2)), np.intp).reshape(-1, 2).T
 
 
-def _names(problem: Problem, patterns: NDArray[np.bool_]) -> list[str]:
-    tfs = np.array(problem.tfs, object)
-    return ["+".join(tfs[pattern]) or NO_TFS for pattern in patterns]
-
-
 def _best(problem: Problem, patterns: NDArray[np.bool_], score: FloatArray) -> pd.DataFrame:
-    names = _names(problem, patterns)
+    names = pattern_names(problem.tfs, patterns)
     table = pd.DataFrame({"gene": problem.targets.genes, "pattern": names, "score": score})
     return table.dropna(ignore_index=True)
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from regulab import datasets
 from regulab.data import Expression
+from regulab.data.patterns import NO_TFS
 from regulab.evaluation import Comparison, Enrichment, compare, enrichment, roc
-from regulab.evaluation.labels import NO_TFS
 from regulab.evaluation.top_ranked import Match
 from regulab.runtime import InputError, Progress, silent, stage
 from regulab.runtime.streams import stream

@@ -8,13 +8,14 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from regulab.data import FloatArray
+from regulab.data.patterns import pattern_names
 from regulab.data.phrases import counted, some
 from regulab.runtime import InputError, Progress, silent, stage
 from regulab.runtime.memory import require_memory
 from regulab.runtime.threads import one_blas_thread
 from regulab.targets.grid import IntArray
 from regulab.targets.model import Method, check_method
-from regulab.targets.priors import GenePrior, log_pattern_prior, pattern_names
+from regulab.targets.priors import GenePrior, log_pattern_prior
 from regulab.targets.scanning.job import FEWEST_VALUES, Job
 from regulab.targets.scanning.layout import Budget
 from regulab.targets.scanning.learning import learned_prior

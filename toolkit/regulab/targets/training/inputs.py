@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from regulab.data import Expression, FloatArray, as_levels, match_links, read_expression, read_links
+from regulab.data.patterns import pattern_names
 from regulab.data.phrases import some
 from regulab.runtime import InputError
 from regulab.targets.grid import Grid, Measurements, in_grid_order, scale_levels
 from regulab.targets.model import MOST_TFS, Model
-from regulab.targets.priors import GenePrior, pattern_names
+from regulab.targets.priors import GenePrior
 from regulab.targets.training.problem import Problem, build_problem
 
 MOST_TRAINING_GENES = 1000
