@@ -103,16 +103,8 @@ def test_tf_names_alone_work_and_are_labelled_weaker(sim):
     assert "weaker" in fit.notes[0] and agreement(fit, sim).min() > 0.7
 
 
-def test_progress_rises_and_can_cancel(sim):
-    seen = []
-
-    def stop_while_sampling(fraction, doing):
-        seen.append(fraction)
-        if fraction > 0.3:
-            raise rl.Cancelled
-
-    with pytest.raises(rl.Cancelled):
-        rl.train(sim.expression, sim.known, progress=stop_while_sampling)
+def test_progress_rises_and_can_cancel(sim, cancelled_past):
+    seen = cancelled_past(0.3, rl.train, sim.expression, sim.known)
     assert seen == sorted(seen) and seen[-1] < 0.5
 
 

@@ -63,16 +63,8 @@ def test_a_gene_without_data_is_flagged(world, fit, genes):
     assert found.failed == (genes[0],)
 
 
-def test_it_reports_rising_progress_and_can_be_cancelled(world, fit, genes):
-    seen = []
-
-    def stop_halfway(fraction, doing):
-        seen.append(fraction)
-        if fraction > 0.7:
-            raise rl.Cancelled
-
-    with pytest.raises(rl.Cancelled):
-        rl.chib_scan(fit, world.expression, genes[:2], progress=stop_halfway, **BRIEF)
+def test_it_reports_rising_progress_and_can_be_cancelled(world, fit, genes, cancelled_past):
+    seen = cancelled_past(0.7, rl.chib_scan, fit, world.expression, genes[:2], **BRIEF)
     assert len(seen) > 10
     assert seen == sorted(seen)
 
