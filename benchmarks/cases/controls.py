@@ -88,6 +88,6 @@ def _in_browser(name):
 for _name in APPS:
     _label = f"{_name}: one control moved"
     globals()[f"python_{_name}"] = case(_label, repeats=1)(partial(_in_python, _name))
-    if _name not in ("Designer", "OwnData"):  # these have buttons, and no slider
+    if _name not in ("Designer", "OwnData"):  # these compute only when a button is pressed
         _label = f"{_name} in Chromium: key press to last picture"
         globals()[f"browser_{_name}"] = case(_label, repeats=1)(partial(_in_browser, _name))
