@@ -7,9 +7,9 @@ import argparse
 import time
 from functools import partial
 
+import genome_sets
 import numpy as np
 from accuracy import random_tfs
-from references import genome_sets
 
 import regulab as rl
 from regulab.studies.papers.fly.recipe import Recipe, expressed_early

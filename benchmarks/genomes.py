@@ -19,7 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from references.genome_sets import SETS, load
+from genome_sets import SETS, load
 
 import regulab as rl
 from regulab.data import as_log
@@ -63,7 +63,7 @@ def _for_peers(expression: rl.Expression) -> rl.Expression:
 
 
 def _inferelator(expression, known, activities):
-    from references.inferelator_peer import inferelator_links
+    from peers.inferelator_peer import inferelator_links
 
     series = expression.samples.sort_values("time").groupby(["condition", "replicate"])
     lifetime = series["time"].diff().median()
@@ -71,7 +71,7 @@ def _inferelator(expression, known, activities):
 
 
 def _forest(expression, known):
-    from references.forest_peer import forest_links
+    from peers.forest_peer import forest_links
 
     return forest_links(_for_peers(expression), known.columns)
 

@@ -6,8 +6,14 @@ a pair of the seconds and the string.
 """
 
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+
+# Cases borrow the tests' independent references and their driver of JupyterLab.
+_TESTS = Path(__file__).resolve().parents[1] / "tests"
+sys.path += [str(_TESTS), str(_TESTS / "browser")]
 
 Prepare = Callable[[], Callable[[], object]]
 

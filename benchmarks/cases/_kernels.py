@@ -2,7 +2,6 @@
 
 import atexit
 import shutil
-import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -52,7 +51,6 @@ class Kernel:
 
 def lab():
     """A function that opens a notebook in Chromium, and the JupyterLab behind it."""
-    sys.path.append(str(Path(__file__).parents[2] / "tests" / "browser"))
     import lab_driver
 
     if lab_driver.find_chromium() is None:

@@ -31,7 +31,7 @@ def numpyro_training() -> Callable[[], object]:
 
 
 def _against_numpyro(seed: int) -> tuple[float, str]:
-    from references.numpyro_peer import numpyro_log_density, sample_proteins
+    from peers.numpyro_peer import numpyro_log_density, sample_proteins
     from references.training_model import named_unknowns, plain_training, scattered_positions
 
     from regulab.targets.engine.training import posterior
@@ -74,7 +74,7 @@ def _against_numpyro(seed: int) -> tuple[float, str]:
 @case("peer: the Inferelator on 1000 genes, at four settings", repeats=1)
 def inferelator() -> Callable[[], object]:
     _require("inferelator")
-    from references.inferelator_peer import inferelator_links
+    from peers.inferelator_peer import inferelator_links
 
     world = rl.simulate("paper", seed=1)
     found = rl.scan(rl.train(world.expression, world.known), world.expression)

@@ -1,8 +1,8 @@
+import genome_sets
 import genomes
 import numpy as np
 import pandas as pd
 import pytest
-from references import genome_sets
 from scipy.stats import mannwhitneyu
 
 import regulab as rl

@@ -1,0 +1,3 @@
+from tests.conftest import lacking, real_data
+
+__all__ = ["lacking", "real_data"]

@@ -1,0 +1,1 @@
+"""Other programs and methods that regulab is measured against."""

@@ -1,1 +1,0 @@
-"""Independent implementations that the engine is checked against, in tests and benchmarks."""
