@@ -7,6 +7,7 @@ import numba
 from numba.extending import register_jitable
 
 from regulab.runtime.kernel_cache import cache_for
+from regulab.runtime.part_compiler import PartCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,7 +20,11 @@ _OPTIONS: dict[str, Any] = {
 }
 # numba does not document these. They leave out wrappers and reference counts, and only save time.
 _OPTIONS |= {"no_cfunc_wrapper": True}
-_INTERNAL: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
+_INTERNAL: dict[str, Any] = _OPTIONS | {
+    "no_cpython_wrapper": True,
+    "_nrt": False,
+    "pipeline_class": PartCompiler,
+}
 
 
 def kernel(function: Function) -> Function:

@@ -15,7 +15,7 @@ from regulab.runtime.lanes import aligned
 from regulab.targets.engine.training.curvature import floored, hessian_at, matrix_function
 from regulab.targets.engine.training.problem import Problem
 
-_RANK = 16  # of the widest directions, and again of the stiffest; twice as many gain nothing
+_RANK = 16  # of the widest directions, and again of the stiffest
 _SUBSPACE_ITERATIONS = 3
 
 Blocks = tuple[FloatArray, ...]

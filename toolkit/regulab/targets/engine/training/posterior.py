@@ -20,13 +20,13 @@ from regulab.targets.engine.training.series import ACTIVE, TARGET
 from regulab.targets.fit_result import APART, MOST_R_HAT, PATIENCE, Diagnostics
 from regulab.targets.grid import IntArray
 
-_QUICK_STEPS = 150  # of L-BFGS; more move no ROC curve
+_QUICK_STEPS = 150  # of L-BFGS
 _QUICK_DRAWS = 64  # enough for a band
 _ROUND = 25  # draws between reports of progress, at which the user can cancel
 _FIRST_CHECK, _GROWTH = 125, 1.3  # checking costs time, so it is done ever more rarely
 _WANTED_ESS = 500  # a margin over what counts as converged
 _HOPELESS = 3  # give up if so many times the most draws would not do
-_NUMBERS_A_CHAIN, _USUAL_DRAWS = 8_000_000, (1000, 10_000)  # at worst about a minute in all
+_NUMBERS_A_CHAIN, _USUAL_DRAWS = 8_000_000, (1000, 10_000)  # bound the time and the memory
 
 
 class Posterior(NamedTuple):

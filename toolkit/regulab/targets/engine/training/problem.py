@@ -77,6 +77,7 @@ class Problem(NamedTuple):
     knots: Knots
     translated: FloatArray  # (1, LANES), for the regulators
     perturbed: IntArray  # the numbers of the perturbed conditions
+    first_coefficient: int  # its row in the regulators' table
     kept: FloatArray  # (perturbed conditions, times, LANES), and so is `added`
     added: FloatArray
     link_chance: FloatArray  # (blocks, regulators, LANES): 0 fixes that weight at zero
@@ -92,10 +93,6 @@ class Problem(NamedTuple):
     @property
     def times(self) -> int:
         return len(self.steps) + 1
-
-    @property
-    def first_coefficient(self) -> int:
-        return START + self.conditions + len(self.perturbed)
 
     @property
     def regulators(self) -> int:
@@ -157,6 +154,7 @@ def build_problem(
         knots=Knots.of(grid),
         translated=in_blocks(tfs.translated),
         perturbed=np.flatnonzero(grid.perturbed),
+        first_coefficient=START + len(grid.conditions) + int(np.count_nonzero(grid.perturbed)),
         kept=1 - in_blocks(1 - kept)[0],
         added=in_blocks(added)[0],
         link_chance=in_blocks(genes.link_chance),

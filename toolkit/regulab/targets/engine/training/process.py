@@ -15,14 +15,7 @@ from typing import Any
 from regulab.runtime.compiled import inlined, part
 from regulab.runtime.lane_math import exp, log, sigmoid, sqrt, square
 from regulab.runtime.lanes import Lanes
-from regulab.targets.engine.training.problem import (
-    BASELINE,
-    CORRELATION,
-    LENGTH,
-    START,
-    Knots,
-    Problem,
-)
+from regulab.targets.engine.training.problem import BASELINE, CORRELATION, LENGTH, Knots, Problem
 from regulab.targets.grid import SPAN
 
 _HEIGHT = 3.0**2 * math.sqrt(2 * math.pi)  # for a standard deviation near 3
@@ -75,7 +68,7 @@ def _shortest(knots: Knots) -> float:
 def solve_latent(problem: Problem, table: Lanes, work: Lanes, latent: Lanes) -> None:
     knots, conditions = problem.knots, problem.conditions
     (vectors, count), gaps, times = knots.basis.shape, knots.gaps, len(knots.along)
-    first, each = START + conditions + len(problem.perturbed), vectors + len(knots.bulging)
+    first, each = problem.first_coefficient, vectors + len(knots.bulging)
     length, _ = length_scale(_shortest(knots), table[LENGTH])
     for k in range(conditions * count):
         work[VALUE, k], work[BEND, k] = table[BASELINE], 0.0
@@ -109,7 +102,7 @@ def _back_to_knots(problem: Problem, work: Lanes, d_latent: Lanes, gradient: Lan
     """Fill D_VALUE, and set the likelihood's slopes in the baseline and the random bulges."""
     knots, conditions = problem.knots, problem.conditions
     (vectors, count), gaps, times = knots.basis.shape, knots.gaps, len(knots.along)
-    first, each = START + conditions + len(problem.perturbed), vectors + len(knots.bulging)
+    first, each = problem.first_coefficient, vectors + len(knots.bulging)
     for c in range(conditions):
         bend, d_value = work[BEND, c * count :], work[D_VALUE, c * count :]
         d_bend, d_bulge = work[D_BEND], work[D_BULGE]
@@ -144,7 +137,7 @@ def latent_terms(
     """The coefficients' prior. Sets their gradient, and adds to that of the hyperparameters."""
     knots, conditions = problem.knots, problem.conditions
     vectors, count = knots.basis.shape
-    first, each = START + conditions + len(problem.perturbed), vectors + len(knots.bulging)
+    first, each = problem.first_coefficient, vectors + len(knots.bulging)
     _back_to_knots(problem, work, d_latent, gradient)
     length, length_slope = length_scale(_shortest(knots), table[LENGTH])
     share = sigmoid(table[CORRELATION])
