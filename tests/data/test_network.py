@@ -31,6 +31,15 @@ def test_a_selection_keeps_the_meaning_and_anything_else_is_a_plain_table(tmp_pa
     assert repr(links).startswith("Network of 4 links, 2 repressing. Other genes are unlinked.")
 
 
+def test_signs_follow_new_names():
+    links = rl.Network.of(SIGNED)
+    assigned = links.copy()
+    assigned.columns = ["Y", "X"]
+    renamed = links.rename(index=str.upper, columns=str.lower), links.set_axis(list("cba"))
+    for network in (assigned, *renamed, links):
+        assert network.signs.to_numpy().tolist() == SIGNED.to_numpy().tolist()
+
+
 def test_only_the_type_says_what_an_unlisted_gene_means():
     table = SIGNED.abs().astype(np.int8)
     marked = table.copy()

@@ -102,6 +102,26 @@ class Network(pd.DataFrame):
 
         return construct
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        signs = self._stated_signs() if name in ("index", "columns") else None
+        super().__setattr__(name, value)
+        _relabel_signs(self, signs)
+
+    def rename(self, *arguments: Any, **options: Any) -> Any:
+        """As a DataFrame's, and the signs follow the new names.
+
+        Args:
+            arguments: those of `pandas.DataFrame.rename`.
+            options: its keywords.
+        """
+        signs = self._stated_signs()
+        renamed = super().rename(*arguments, **options)
+        _relabel_signs(self if renamed is None else renamed, signs)
+        return renamed
+
+    def _stated_signs(self) -> pd.DataFrame | None:
+        return self.signs if self._signs is not None and holds_links(self) else None
+
     @property
     def signs(self) -> pd.DataFrame:
         """Genes x TFs: +1 activates, -1 represses, 0 where no sign is stated or both are."""
@@ -157,6 +177,12 @@ class Network(pd.DataFrame):
     def _repr_html_(self) -> str | None:
         table = super()._repr_html_()
         return table and f"<p>{self._meaning()}</p>{table}"
+
+
+def _relabel_signs(network: Network, signs: pd.DataFrame | None) -> None:
+    """Signs are looked up by name, so after a renaming they get the new names too."""
+    if signs is not None and network.index.is_unique and network.columns.is_unique:
+        network._signs = pd.DataFrame(signs.to_numpy(), network.index, network.columns)
 
 
 def match_links(links: pd.DataFrame, data: Expression | Names) -> tuple[Network, tuple[str, ...]]:
