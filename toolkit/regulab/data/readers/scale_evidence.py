@@ -10,6 +10,8 @@ from regulab.runtime import InputError
 
 LARGEST_LOG = 30.0
 _CYCLES = 45  # of a qPCR run
+_FEWEST_GENES = 5  # for the values to show more than their sign
+_LOGARITHMS = "'log' (base 2), 'log10', 'ln', 'log1p' or 'level'"
 
 
 def _ask(cause: str, scales: str) -> NoReturn:
@@ -27,6 +29,15 @@ def _scatter_growth(values: FloatArray) -> float:
     weak, strong = (low <= middle) & (middle <= mid), middle >= high
     run, rise = (np.log(np.median(x[strong]) / np.median(x[weak])) for x in (middle, scatter))
     return float(rise / run)
+
+
+def _panel_spreads_like_logarithms(values: FloatArray) -> bool:
+    """A few genes show no tail to judge by, and may all be ones that change. But logarithms then
+    stay above half of their peak, or scatter less when high. Set on panels of the public data."""
+    peaks, troughs = np.nanmax(values, axis=1), np.nanmin(values, axis=1)
+    steady = np.median(troughs / peaks.clip(1e-9)) > 0.5
+    squeezed = peaks.max() < 2.5 * np.nanmedian(values) and _scatter_growth(values) < 0
+    return bool(peaks.max() > 4 and (steady or squeezed))
 
 
 def _have_one_total(values: FloatArray) -> bool:
@@ -72,13 +83,16 @@ def judge_scale(values: FloatArray, starts: list[int], once_logged: bool) -> tup
             cause = f"most of these {len(values):,} genes change, which hides the samples' depths"
             _ask(f"{cause}. Give the counts of all genes if you can", "'counts' or 'level' if not")
         return "counts", "all or many are whole numbers"
-    if len(values) >= 5 and low > 5 and middle > 17 and high <= _CYCLES:
+    if len(values) >= _FEWEST_GENES and low > 5 and middle > 17 and high <= _CYCLES:
         _ask(f"{span} could be qPCR cycles", "'ct', 'level' or 'log' (base 2)")
     if max(high, -low) > LARGEST_LOG:
         return "level", "they are too large for logarithms"
     # Noise takes a level a little below zero; a logarithm goes far below.
     if (seen < 0).mean() > 0.25 or ((seen < 0).mean() > 0.02 and -low > 0.15 * high):
         return "log", "many are negative"
+    is_panel = len(values) >= _FEWEST_GENES and not many
+    if is_panel and whole < 1 and _panel_spreads_like_logarithms(values):
+        _ask(f"{span} spread like logarithms", _LOGARITHMS)
     if not many or high <= 1.5 or len(np.unique(few)) < 10:
         return "level", "few or none are negative"
     if low == 0 and not _have_one_total(values) and _have_one_total(np.expm1(values)):
@@ -90,4 +104,4 @@ def judge_scale(values: FloatArray, starts: list[int], once_logged: bool) -> tup
         return "level", "they spread as levels do"
     if steady and high > (16 if low == 0 else 12) and len(values) >= 100:
         return "log", f"they reach {high:.3g} and scatter no more when high than when low"
-    _ask(f"{span} spread like logarithms", "'log' (base 2), 'log10', 'ln', 'log1p' or 'level'")
+    _ask(f"{span} spread like logarithms", _LOGARITHMS)
