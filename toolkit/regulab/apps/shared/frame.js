@@ -26,7 +26,9 @@ function render({ model, el }) {
     const hidden = live
       ? `${still}, .jp-OutputArea-child:has(${still})`
       : `.jp-OutputArea:has(${still}) ${appClass}`;
-    style.textContent = `${hidden} { display: none !important }`;
+    const rule = `${hidden} { display: none !important }`;
+    // This runs at every message, and rewriting a style sheet restyles the whole page.
+    if (style.textContent !== rule) style.textContent = rule;
     if (app) app.inert = !live;
   }
   const signals = kernel ? [kernel.statusChanged, kernel.connectionStatusChanged] : [];
