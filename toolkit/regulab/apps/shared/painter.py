@@ -5,10 +5,11 @@ from typing import Any, Final
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
+
+from regulab.apps.shared.lettering import LetteringCanvas
 
 _TITLES: Final = ("left", "center", "right")
 
@@ -17,7 +18,7 @@ class Painter:
     """Paints in three layers: the axes' frames, the artists that are kept, and the rest."""
 
     def __init__(self, figure: Figure) -> None:
-        self._figure, self._agg = figure, FigureCanvasAgg(figure)
+        self._figure, self._agg = figure, LetteringCanvas(figure)
         self.forget()
 
     def forget(self) -> None:
