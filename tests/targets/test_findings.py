@@ -1,4 +1,4 @@
-"""The full method on seeds that played no part in building it."""
+"""Both methods on seeds that played no part in building them."""
 
 from functools import cache
 
@@ -38,3 +38,11 @@ def test_the_papers_findings_and_honest_uncertainty():
     truth = pd.concat([sim.truth.rename(index=f"{sim.seed}{{}}".format) for sim, _, _ in runs])
     assert rl.calibration(links, truth).expected_error <= 0.06
     assert np.mean([rl.studies.band_coverage(fit, sim.profiles) for sim, fit, _ in runs]) >= 0.9
+
+
+def test_quick_bands_hold_the_truth():
+    """At the plain curvature they hold about 0.75 of it."""
+    sims = [rl.simulate(rl.Scenario(test_genes=5), seed) for seed in range(31, 43)]
+    fits = [rl.train(sim.expression, sim.known, method="quick") for sim in sims]
+    held = [rl.studies.band_coverage(f, sim.profiles) for f, sim in zip(fits, sims, strict=True)]
+    assert 0.87 < np.mean(held) < 0.995

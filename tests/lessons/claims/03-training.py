@@ -86,8 +86,10 @@ def claim_genes_and_conditions_narrow_the_bands(bands_app):
     assert (widths[1:] < 0.95 * widths[:-1]).all()
 
 
-def claim_quick_bands_are_too_sure_with_little_data(bands_app):
-    assert bands(bands_app, genes=3, conditions=1, method="quick")[1] < 0.9
+def claim_quick_bands_are_wide_with_much_data_and_too_sure_with_little(bands_app):
+    full = bands(bands_app, genes=30, conditions=2, method="full")[0]
+    assert bands(bands_app, method="quick")[0] > 1.1 * full
+    assert bands(bands_app, genes=3, conditions=1)[1] < 0.9
 
 
 def p53_curves(app, sign):

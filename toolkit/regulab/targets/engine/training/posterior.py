@@ -22,6 +22,9 @@ from regulab.targets.grid import IntArray
 
 _QUICK_STEPS = 150  # of L-BFGS
 _QUICK_DRAWS = 64  # enough for a band
+# A joint mode fits some of the noise, so it lies off centre and its curvature is too sure. This
+# factor on the standard deviations was set on simulations, for bands that hold the truth.
+_QUICK_SPREAD = 2.0
 _ROUND = 25  # draws between reports of progress, at which the user can cancel
 _FIRST_CHECK, _GROWTH = 125, 1.3  # checking costs time, so it is done ever more rarely
 _WANTED_ESS = 500  # a margin over what counts as converged
@@ -54,14 +57,14 @@ def at_mode(problem: Problem, seed: int) -> Posterior:
 
 
 def around_mode(problem: Problem, seed: int, progress: Progress) -> Posterior:
-    """The mode, and draws from the Gaussian that has the same curvature there."""
+    """The mode, and draws from Laplace's approximation there, widened."""
     random = stream(seed, "quick training")
     progress(0.0, "Fitting the TF profiles")
     mode = find_mode(problem, random, _QUICK_STEPS)
     progress(0.8, "Fitting the TF profiles")
     moves = laplace_moves(problem, mode, random.standard_normal((_QUICK_DRAWS, problem.size)))
     moves[0] = 0
-    positions = (mode + moves)[None]
+    positions = (mode + _QUICK_SPREAD * moves)[None]
     return Posterior(positions, *regulator_curves(problem, positions), None)
 
 
@@ -88,24 +91,24 @@ def by_chains(
             spent += _ROUND
         # Every other sampled point foretells the verdict on all points, in far less time.
         checks = kept.diagnose(np.unique(problem.points)[::2])
-        # R-hat's excess over 1 falls as one over the number of draws, if the chains mix at all.
-        needed = kept.count * (checks.r_hat - 1) / (MOST_R_HAT - 1)
-        is_patient = kept.count < PATIENCE
-        is_last = kept.count >= most_draws or not (is_patient or needed < _HOPELESS * most_draws)
-        are_apart = not (is_patient or moved) and checks.r_hat > APART
+        are_apart = not moved and kept.count >= PATIENCE and checks.r_hat > APART
         if are_apart and (moved := chains.leave_minor_modes(kept.joined()[0], kept.together())):
             kept = _Draws(problem)
-        elif is_last or _is_enough(checks):
+        elif _may_stop(checks, most_draws):
             checks = replace(kept.diagnose(problem.followed), moved_chains=moved)
-            if is_last or _is_enough(checks):
+            if _may_stop(checks, most_draws):
                 return Posterior(*kept.joined(), checks)
         elif kept.count >= next_adaptation:
             chains.adapt_to(kept.joined()[0])
             next_adaptation *= 4
 
 
-def _is_enough(checks: Diagnostics) -> bool:
-    return checks.converged and checks.ess >= _WANTED_ESS
+def _may_stop(checks: Diagnostics, most_draws: int) -> bool:
+    if checks.draws >= most_draws or (checks.converged and checks.ess >= _WANTED_ESS):
+        return True
+    # R-hat's excess over 1 falls as one over the number of draws, if the chains mix at all.
+    needed = checks.draws * (checks.r_hat - 1) / (MOST_R_HAT - 1)
+    return checks.draws >= PATIENCE and not needed < _HOPELESS * most_draws
 
 
 class _Draws:
