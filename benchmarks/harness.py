@@ -16,6 +16,8 @@ _TESTS = Path(__file__).resolve().parents[1] / "tests"
 sys.path += [str(_TESTS), str(_TESTS / "browser")]
 
 Prepare = Callable[[], Callable[[], object]]
+CHECK = "check: "
+"""Starts the label of a case that is run for its remark. The manual does not list its time."""
 
 _ALL_CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 

@@ -15,7 +15,8 @@ import sys
 import time
 from pathlib import Path
 
-from harness import Case, use_cores
+import page
+from harness import CHECK, Case, use_cores
 
 
 def describe_cases() -> None:
@@ -54,12 +55,15 @@ def measure(name: str) -> None:
     print("\n" + json.dumps([seconds[middle], megabytes, remarks[middle]]))
 
 
+class NotMeasured(Exception):
+    pass
+
+
 def row(name: str, label: str, target: float | None) -> str:
     child = in_child("--measure", name)
     verdict = "" if target is None else f"{target:g}"
     if child.returncode:
-        reason = (child.stderr.strip() or f"exit code {child.returncode}").splitlines()[-1]
-        return f"| {label} | | {verdict} | | not measured: {reason} |"
+        raise NotMeasured((child.stderr.strip() or f"exit {child.returncode}").splitlines()[-1])
     seconds, megabytes, remark = json.loads(child.stdout.splitlines()[-1])
     if target is not None and seconds > target:
         verdict += " **missed**"
@@ -70,6 +74,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="run cases whose name matches")
     parser.add_argument("--list", action="store_true", help="only name the cases")
+    parser.add_argument("--write", action="store_true", help=f"put the times into {page.PAGE.name}")
     parser.add_argument("--measure", help=argparse.SUPPRESS)
     parser.add_argument("--describe", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -82,10 +87,18 @@ def main() -> None:
         sys.exit(described.stderr)
     cases = json.loads(described.stdout)
     names = [name for name in cases if re.search(options.pattern, name)]
-    if not options.list:
-        print("| what | seconds | target | peak MB | from the same run |\n|---|---|---|---|---|")
+    if options.list:
+        return print(*(f"{name}: {cases[name][0]}" for name in names), sep="\n")
+    timed = {name: label for name, (label, _) in cases.items() if not label.startswith(CHECK)}
+    print(page.HEADER)
     for name in names:
-        print(f"{name}: {cases[name][0]}" if options.list else row(name, *cases[name]), flush=True)
+        try:
+            print(line := row(name, *cases[name]), flush=True)
+        except NotMeasured as reason:
+            print(f"{name} was not measured: {reason}", file=sys.stderr)
+            continue
+        if options.write:
+            page.write_row(line, timed)
 
 
 if __name__ == "__main__":

@@ -19,13 +19,13 @@ def _require(package: str) -> None:
         raise SystemExit(f"{package} is not installed")
 
 
-@case("peer: NumPyro's NUTS on the same training model, three data sets", repeats=1)
+@case("NumPyro's NUTS on the same training model, three data sets", repeats=1)
 def numpyro_training() -> Callable[[], object]:
     _require("numpyro")
 
     def compare() -> str:
         ratios, reports = zip(*map(_against_numpyro, (801, 802, 803)), strict=True)
-        return f"median {np.median(ratios):.0f} times (target 50). {' | '.join(reports)}"
+        return f"median {np.median(ratios):.0f} times (target 50). {'. '.join(reports)}"
 
     return compare
 
@@ -71,7 +71,7 @@ def _against_numpyro(seed: int) -> tuple[float, str]:
     )
 
 
-@case("peer: the Inferelator on 1000 genes, at four settings", repeats=1)
+@case("check: the Inferelator on 1000 genes, at four settings", repeats=1)
 def inferelator() -> Callable[[], object]:
     _require("inferelator")
     from peers.inferelator_peer import inferelator_links

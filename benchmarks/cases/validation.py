@@ -77,7 +77,7 @@ def two_seeds_five_tfs() -> Callable[[], object]:
     return _two_seeds(five_tfs(1000), rl.Model.equations_only())
 
 
-@case("Chib's method on 5 genes", repeats=1)
+@case("check: Chib's method on 5 genes", repeats=1)
 def chib_scan() -> Callable[[], object]:
     world = rl.simulate("paper", seed=4107)
     fit = rl.train(world.expression, world.known, model=rl.Model.equations_only())

@@ -72,12 +72,12 @@ def _edges(data):
     return run
 
 
-@case("Yeast cell cycle: real binding, ten shuffles, and the gold standard", repeats=1)
+@case("check: the cell cycle's real binding, ten shuffles, and the gold standard", repeats=1)
 def cell_cycle_edges():
     return _edges(rl.datasets.yeast_cell_cycle())
 
 
-@case("Yeast metabolic cycle: real binding, ten shuffles, and the gold standard", repeats=1)
+@case("check: the metabolic cycle's real binding, ten shuffles, and the gold standard", repeats=1)
 def metabolic_cycle_edges():
     return _edges(rl.datasets.yeast_metabolic_cycle())
 
