@@ -135,6 +135,7 @@ def test_separate_replicates_are_plotted_with_their_measurements_as_levels(sim):
         ("targets all.csv --known known.csv --link-rate 2", "--link-rate"),
         ("targets gap.csv --known known.csv --baseline regression", "not measured in condition"),
         ("activities all.csv --binding known.csv --gamma 2", "gamma"),
+        ("activities all.csv --binding known.csv --seed -1", "seed"),
     ],
 )
 def test_a_dry_run_gives_the_real_run_s_verdict(

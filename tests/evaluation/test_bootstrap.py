@@ -77,5 +77,7 @@ def test_bad_settings_are_refused(rivals):
         rl.compare({"sharp": methods["sharp"]}, truth)
     with pytest.raises(rl.InputError, match="resamples"):
         rl.compare(methods, truth, resamples=10**9)
+    with pytest.raises(rl.InputError, match="seed"):
+        rl.compare(methods, truth, seed=-1)
     with pytest.raises(rl.InputError, match="top"):
         rl.compare(methods, truth, top=[10, 20])

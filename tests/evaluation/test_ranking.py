@@ -52,6 +52,16 @@ def test_missing_scores_are_counted_and_left_out_but_infinite_ones_are_ranked(gu
     assert "7 of 600" in repr(result)
 
 
+def test_a_list_of_only_the_best_links_is_told_what_it_leaves_out():
+    truth = pd.DataFrame({"A": [1, 0, 1, 1], "B": [1, 1, 0, 0]}, index=list("abcd"))
+    top = pd.DataFrame({"gene": ["a", "b"], "tf": "A", "score": [2, 1]})
+    for measure in (rl.roc, rl.precision_recall):
+        assert measure(top, truth).notes == (
+            "Left out 2 of 3 true links that were given no score.",
+        )
+    assert rl.roc(top, truth[:2]).notes == ()
+
+
 def test_genes_and_tfs_that_the_truth_lacks_are_reported(guesses):
     links, truth = guesses()
     result = rl.roc(links, truth.iloc[10:, :2].rename(index=str.upper))

@@ -112,9 +112,7 @@ def changes(series: Series, bound: NDArray[np.bool_], gamma: float | None) -> Se
         slopes: FloatArray = np.nan_to_num(left) @ shift / squares  # of each gene on the shift
         if enough:
             slopes = _usual_at_each_level(slopes, np.nanmean(series.values, axis=1), neutral)
-        elif (
-            ratio > SHIFT_IS_CLEAR
-        ):  # no clear shift, so a gene's own slope on it may be its signal
+        elif ratio > SHIFT_IS_CLEAR:  # no clear shift, so a gene's slope on it may be its signal
             slopes[:] = 1
         left = left - np.outer(slopes, shift)
     rounding = 1e-9 * np.nanmax(np.abs(series.values))

@@ -1,4 +1,4 @@
-"""Judge any method's links against the truth, and simple methods to compare it with."""
+"""Judge any method's links against the truth."""
 
 import lazy_loader
 

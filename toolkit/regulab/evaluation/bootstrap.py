@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +15,11 @@ from regulab.evaluation.top_ranked import Match, cut_offs, judged
 from regulab.runtime import InputError, Progress, silent
 from regulab.runtime.compiled import kernel
 from regulab.runtime.resources import in_threads
+from regulab.runtime.streams import stream
+
+Copies = NDArray[np.uint8]
+Places = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 MOST_RESAMPLES = 10_000_000
 _BLOCK = 64  # resamples that walk down a ranking side by side, in vector registers
@@ -94,11 +98,12 @@ def compare(
         raise InputError("Give at least two methods to compare, as {name: result}.")
     if not isinstance(resamples, int | np.integer) or not 1 <= resamples <= MOST_RESAMPLES:
         raise InputError(f"resamples must be a whole number from 1 to {MOST_RESAMPLES}.")
+    stream(seed, "check")  # refuses a bad seed
     if top is not None:
         (top,) = cut_offs([top])
     rankings, genes, notes = _common_rankings(methods, truth, match)
 
-    def measure(copies: NDArray[np.uint8]) -> FloatArray:
+    def measure(copies: Copies) -> FloatArray:
         if top is None:
             return np.array([_auc(copies, *ranking) for ranking in rankings])
         return np.array([_top_share(copies, *ranking, top) for ranking in rankings])
@@ -137,8 +142,8 @@ def compare(
 
 
 def _common_rankings(
-    methods: Mapping[str, Any], truth: Any, match: Match
-) -> tuple[list[tuple[Any, Any, Any]], int, list[str]]:
+    methods: Mapping[str, Predictions], truth: Source, match: Match
+) -> tuple[list[tuple[Places, Mask, Places]], int, list[str]]:
     """Each method's (gene, correct, ends of ties), best first; the number of genes; notes."""
     notes: list[str] = []
     for name, links in methods.items():
@@ -149,7 +154,7 @@ def _common_rankings(
     if match == "links":
         tfs = pd.Index({named.tobytes(): 0 for each in labelled.values() for named in each.members})
 
-        def keys(each: Labelled) -> NDArray[np.intp]:
+        def keys(each: Labelled) -> Places:
             tf = tfs.get_indexer([named.tobytes() for named in each.members])
             return each.gene * len(tfs) + tf[each.group]
 
@@ -173,7 +178,7 @@ def _common_rankings(
 
 
 @kernel
-def _copies(bits: NDArray[np.uint32]) -> NDArray[np.uint8]:
+def _copies(bits: NDArray[np.uint32]) -> Copies:
     """(genes, resamples): how often each gene is drawn, from 32 random bits per draw."""
     resamples, genes = bits.shape
     copies = np.zeros((resamples, genes), np.uint8)
@@ -184,7 +189,7 @@ def _copies(bits: NDArray[np.uint32]) -> NDArray[np.uint8]:
 
 
 @kernel
-def _auc(copies: Any, gene: Any, correct: Any, ends: Any) -> FloatArray:
+def _auc(copies: Copies, gene: Places, correct: Mask, ends: Places) -> FloatArray:
     """Each false call adds the true calls ranked above it, and half of those tied with it."""
     size = copies.shape[1]
     true, false, area = np.zeros(size), np.zeros(size), np.zeros(size)
@@ -207,7 +212,7 @@ def _auc(copies: Any, gene: Any, correct: Any, ends: Any) -> FloatArray:
 
 
 @kernel
-def _top_share(copies: Any, gene: Any, correct: Any, ends: Any, top: int) -> FloatArray:
+def _top_share(copies: Copies, gene: Places, correct: Mask, ends: Places, top: int) -> FloatArray:
     share = np.empty(copies.shape[1])
     for r in range(len(share)):
         taken, hits, start = 0.0, 0.0, 0

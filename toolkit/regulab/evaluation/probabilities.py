@@ -1,7 +1,6 @@
 """Do the probabilities mean what they say?"""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -122,7 +121,7 @@ def _probabilities(links: Predictions, truth: Source) -> Labelled:
     return labelled
 
 
-def _wilson_interval(share: FloatArray, count: Any) -> tuple[FloatArray, FloatArray]:
+def _wilson_interval(share: FloatArray, count: np.ndarray) -> tuple[FloatArray, FloatArray]:
     pull = _Z_95**2 / count
     centre = (share + pull / 2) / (1 + pull)
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

@@ -179,6 +179,10 @@ def _counts_by_tf(labelled: Labelled) -> tuple[dict[str, tuple[FloatArray, ...]]
             raise InputError(f"None of the scored links is {lacking}; a curve needs both kinds.")
         else:
             notes.append(f"{tf} has no curve, because none of its scored links is {lacking}.")
+    linked = labelled.truth.to_numpy(bool)
+    real = sum(int(linked[:, tfs].all(axis=1).sum()) for tfs in labelled.members)
+    if missed := real - int(labelled.correct.sum()):
+        notes.append(f"Left out {missed} of {real} true links that were given no score.")
     return counts, tuple(notes)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -94,9 +94,12 @@ def enrichment(
 
 
 def hypergeometric_tail(hits: int, drawn: int, good: int, possible: int) -> float:
-    """The chance of at least `hits` among `drawn` out of `possible`, of which `good` are hits."""
+    """The chance of at least `hits` among `drawn` out of `possible`, of which `good` are hits.
 
-    def log_choose(n: Any, k: Any) -> Any:
+    SciPy's would cost a second to import.
+    """
+
+    def log_choose(n: int, k: int | np.ndarray) -> np.ndarray:
         return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
 
     counts = np.arange(max(hits, drawn - (possible - good)), min(drawn, good) + 1)

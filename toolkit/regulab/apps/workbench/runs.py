@@ -108,7 +108,7 @@ def analyse(
     if method == "quick" and len(truth) >= 5 * _ROUGH_GENES and has_a_curve:
         first = expression.select_genes([*expression.genes[: _ROUGH_GENES - len(truth)]])
         found = rl.scan(fit, first, progress=stage(progress, 0.5, 0.6))
-        yield Run(simulation, fit, found, rl.roc(found.links, truth), rough=True)
+        yield Run(simulation, fit, found, rl.roc(found.links, truth[:_ROUGH_GENES]), rough=True)
     found = rl.scan(fit, expression, progress=stage(progress, 0.6, 1))
     return Run(simulation, fit, found, rl.roc(found.links, truth))
 
