@@ -87,8 +87,9 @@ def test_signs_as_databases_state_them(saved, name):
     )
 
 
-def test_gene_sets(saved):
-    links = rl.read_links(saved("X\tactivation\ta\tb\tc\t\r\nY\t\tc\td\r\n", "sets.gmt"))
+@pytest.mark.parametrize("name", ["sets.gmt", "SETS.GMT"])
+def test_gene_sets(saved, name):
+    links = rl.read_links(saved("X\tactivation\ta\tb\tc\t\r\nY\t\tc\td\r\n", name))
     assert (pairs(links), links.unlisted) == (LINKS, "unlinked")
     assert not links.signs.any(axis=None)
 

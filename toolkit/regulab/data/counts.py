@@ -23,9 +23,8 @@ def judge_selection(counts: FloatArray) -> tuple[bool, bool]:
     counts = np.nan_to_num(counts)
     logs = np.log2(counts[:, counts.sum(axis=0) > 0.05 * np.median(counts.sum(axis=0))] + 0.5)
     offsets, noise, _ = against_lookalikes(logs)
-    changes = (logs - logs.mean(axis=1, keepdims=True))[
-        logs.mean(axis=1) >= np.median(logs.mean(axis=1))
-    ]
+    means = logs.mean(axis=1)
+    changes = (logs - means[:, None])[means >= np.median(means)]
     change = np.median((changes - np.median(changes, axis=0)).std(axis=1))
     is_selection = bool(change > max(0.3, 1.2 * np.median(noise)))
     return is_selection, is_selection and bool(np.median(np.abs(offsets[:, 0])) > 0.16)

@@ -93,9 +93,8 @@ def read_count_files(path: Path, sheet: Source | None) -> Measurements:
             if not columns:
                 genes = counts.index
             elif not counts.index.equals(genes):
-                if len(odd := genes.symmetric_difference(counts.index)) or len(counts) != len(
-                    genes
-                ):
+                odd = genes.symmetric_difference(counts.index)
+                if len(odd) or len(counts) != len(genes):
                     raise InputError(
                         f"{name} and {min(columns)} do not list the same genes ({some(odd)}). "
                         "Check that neither is cut short, and count both against one annotation."

@@ -88,11 +88,8 @@ def read_expression(
         raise InputError(f"The scale is one of {', '.join(SCALES)}, not {scale!r}.")
     found = _find_measurements(source, samples, sheet, decimal)
     recorded = record_of(Path(source).expanduser()) if isinstance(source, str | os.PathLike) else {}
-    pairs = [
-        p
-        for names in (found.genes, *found.other_names)
-        for p in zip(names, found.genes, strict=True)
-    ]
+    every_name = (found.genes, *found.other_names)
+    pairs = [pair for names in every_name for pair in zip(names, found.genes, strict=True)]
     try:
         found = tidying.usable_rows(tidying.without_empty_samples(found))
         scale, note = _choose_scale(found, scale or recorded.get("scale"))
@@ -137,11 +134,8 @@ def _find_measurements(
 
 def _choose_scale(found: Measurements, given: str | None) -> tuple[str, str]:
     scale = given or found.scale
-    if (
-        scale
-        and scale not in ("level", "counts")
-        and np.nanmax(np.abs(found.values)) > 3 * LARGEST_LOG
-    ):
+    is_log = scale and scale not in ("level", "counts")
+    if is_log and np.nanmax(np.abs(found.values)) > 3 * LARGEST_LOG:
         raise InputError("the values are too large to be logarithms. Set `scale=` to 'level'.")
     if given:
         return given, f"Values read as {SCALES[given]}."

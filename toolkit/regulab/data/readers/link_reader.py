@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from regulab.data.readers.table import Labels, Table
 from regulab.runtime import InputError
 
 _FEW_TFS = 8
+_SETS = re.compile(r"\.(gmt|sif)(\.|$)", re.I)
 
 
 def read_links(
@@ -62,7 +64,7 @@ def read_links(
             return source.astype(np.int8) if (source.dtypes != np.int8).any() else source
         if source.empty or ((source.dtypes == np.int8).all() and holds_links(source, (-1, 0, 1))):
             return Network.of(source)
-    if isinstance(source, str | Path) and {".gmt", ".sif"} & set(Path(source).suffixes):
+    if isinstance(source, str | PathLike) and _SETS.search(Path(source).name):
         return _from_sets(Path(source).expanduser(), p_below, score_above)
 
     def interpret(table: Table) -> Network:
@@ -114,7 +116,7 @@ def _from_sets(path: Path, p_below: float | None, score_above: float | None) -> 
     rows = [(*row[:2], gene) for row in lines for gene in row[2:] if gene and row[0][:1] != "#"]
     pairs = pd.DataFrame(rows, columns=["tf", "effect", "gene"])
     layout = "Read each line as a TF, a description or relation, and its targets."
-    if ".gmt" in path.suffixes:
+    if ".gmt" in path.name.lower():
         pairs["effect"] = ""
     elif 0 < (other := np.isnan(effects(pairs["effect"].to_numpy(object)))).sum() < len(pairs):
         layout += f" Left out as not regulation: {some(pairs['effect'][other].unique())}."

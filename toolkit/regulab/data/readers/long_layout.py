@@ -101,10 +101,8 @@ def read_long(table: Table, sheet: Source | None) -> Measurements:
     if table.roles[measures[-1]] == "variance":
         numbers[:, 1] = np.sign(numbers[:, 1]) * np.sqrt(np.abs(numbers[:, 1]))
 
-    labels, samples = (
-        table.columns(*DESIGN_ROLES, "sample", "perturbation"),
-        np.zeros(len(numbers), int),
-    )
+    labels = table.columns(*DESIGN_ROLES, "sample", "perturbation")
+    samples = np.zeros(len(numbers), int)
     for at in labels:
         texts = table.text(at)
         if table.roles[at] == "time":  # 2 and 2.0 are one time, and so are 2h and 2 h
@@ -117,11 +115,8 @@ def read_long(table: Table, sheet: Source | None) -> Measurements:
     rows, genes = _gene_rows(table.text(names[0]), samples)
     # Any other column describes samples if it makes no more of them than a gene has rows.
     for at, role in enumerate(table.roles):
-        if (
-            table.header[at]
-            and role not in ("annotation", *GENE_ROLES)
-            and at not in (*labels, *measures)
-        ):
+        is_free = role not in ("annotation", *GENE_ROLES) and at not in (*labels, *measures)
+        if table.header[at] and is_free:
             finer = _split(samples, table.cells[at].to_numpy())
             if finer.max() < max(samples.max() + 1, np.median(np.bincount(rows))):
                 labels, samples = [*labels, at], finer

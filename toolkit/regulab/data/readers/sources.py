@@ -26,12 +26,6 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 class SampleQuestion(InputError):
     """The samples' times, conditions or replicates could be read in more than one way.
 
-    It keeps both arguments as attributes.
-
-    Args:
-        cause: what is in doubt.
-        sheet: the likeliest reading, as a sample sheet to correct and pass as `samples`.
-
     Attributes:
         cause: what is in doubt.
         sheet: the likeliest reading, as a sample sheet to correct and pass as `samples`.

@@ -118,9 +118,8 @@ def _second_meanings(times: Sequence[Written]) -> Iterator[tuple[str, list[Writt
         if re.fullmatch(r"0\d+", time.number) and int(time.number)
     }
     odd = {time for time in width if width[time] < len(time.number)}
-    if 2 * len(dotted := {time for time in times if (time.before + time.dash).endswith(".")}) < len(
-        set(times)
-    ):
+    dotted = {time for time in times if (time.before + time.dash).endswith(".")}
+    if 2 * len(dotted) < len(set(times)):
         odd |= dotted
     if odd:
         halves = [

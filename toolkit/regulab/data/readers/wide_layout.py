@@ -57,9 +57,8 @@ def has_samples_in_rows(table: Table) -> bool:
 def read_transposed(table: Table, sheet: Source | None) -> Measurements:
     """A row per sample and a column per gene."""
     every = range(len(table.header))
-    labels = [at for at in every if _describes_samples(table, at) or not table.is_numeric(at)] or [
-        0
-    ]
+    labels = [at for at in every if _describes_samples(table, at) or not table.is_numeric(at)]
+    labels = labels or [0]
     columns = [at for at in every if table.header[at] and at not in labels]
     if not columns or (len(columns) < 3 and any(table.roles[at] for at in columns)):
         raise InputError(f"{table.source} has no column of gene names. Add one, headed 'gene'.")
