@@ -50,7 +50,7 @@ def test_the_written_tables_go_into_regulab_targets(fly, tmp_path, monkeypatch):
     few = rl.datasets.FlyData(fly.expression.select_genes(genes), fly.known, fly.truth[:60])
     entry = rl.datasets.CATALOGUE["fly-mesoderm"]
     assert entry.load is rl.datasets.fly_mesoderm
-    smaller = rl.datasets.DataSet(entry.description, entry.credit, lambda: few, entry.parts)
+    smaller = rl.datasets.DataSet(entry.description, entry.credit, lambda: few)
     monkeypatch.setitem(rl.datasets.CATALOGUE, "fly-mesoderm", smaller)
     monkeypatch.chdir(tmp_path)
     assert main(["data", "fly-mesoderm", "--out", "."]) == 0

@@ -18,6 +18,18 @@ def make_zip(path, files):
     return path
 
 
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    make_zip(tmp_path / "handout.zip", {"a.ipynb": "{}"})
+    assert unpack("~/handout.zip", "~/work") == [tmp_path / "work" / "a.ipynb"]
+    assert start("kinetics", "ada", "~/work").is_relative_to(tmp_path / "work")
+    (tmp_path / "roster.csv").write_text("id\nada\n")
+    with pytest.raises(InputError, match="is a file"):
+        new_course("~/roster.csv", "~/roster.csv")
+
+
 def test_start_gives_an_addressed_blank_and_keeps_work(tmp_path):
     path = start("kinetics", " o'neil ", tmp_path)
     assert notebooks.named_student(notebooks.read_notebook(path)) == "o'neil"

@@ -6,6 +6,7 @@ import pytest
 
 import regulab as rl
 from regulab.activities import shuffle_binding
+from regulab.runtime import dry_run
 from regulab.studies import analyse_activities, analyse_targets, read_inputs
 from regulab.studies.own_data.activity_analysis import shared_targets
 from regulab.studies.own_data.recovery import MODEL, SHUFFLED, judge_recovery
@@ -135,3 +136,10 @@ def test_a_report_on_many_conditions_is_drawn_without_warnings(recwarn):
     )
     assert b"all 20 conditions; 4 are drawn" in rl.output.result_files(analysis)["report.html"]
     assert not [each for each in recwarn if "layout" in str(each.message)]
+
+
+@pytest.mark.parametrize("prior", [{"rate": 0.1}, {"bound": 0.9}])
+def test_a_prior_that_cannot_be_applied_is_refused_before_any_work(prior):
+    sim = rl.simulate(rl.Scenario(test_genes=10))
+    with pytest.raises(rl.InputError, match="link_rate or binding"):
+        dry_run(analyse_targets, read_inputs(sim.expression, sim.known), prior=prior)

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from pytest import approx
 
 import regulab as rl
+from regulab.baselines.result import as_links
 from regulab.cli import main
 from regulab.output import fly_report
 from regulab.runtime import InputError
-from regulab.studies.own_data.recovery import as_links
 from regulab.studies.papers.fly import rivals
 from regulab.studies.papers.fly import study as study_module
 from regulab.studies.papers.fly.choices import held_out_aucs

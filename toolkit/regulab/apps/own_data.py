@@ -30,7 +30,8 @@ from regulab.apps.shared import (
 from regulab.apps.shared.alt_text import peaks
 from regulab.data import Expression, Inputs, SampleQuestion, split_names
 from regulab.data.design import describe_design, fault_cautions
-from regulab.output.results import result_files, write_results, zipped
+from regulab.output.folders import zipped
+from regulab.output.results import result_files, write_results
 from regulab.runtime import InputError, Progress, settings_called
 from regulab.studies.design.candidates import MOST_SAMPLES
 from regulab.studies.own_data.activity_analysis import ActivityAnalysis

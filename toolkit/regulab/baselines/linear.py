@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
@@ -124,7 +123,7 @@ def regression(
     return from_patterns("regression", problem, -points / 2 * np.log(error), explained)
 
 
-def _held_out(series: Series, mrna: FloatArray, patterns: Any) -> FloatArray:
+def _held_out(series: Series, mrna: FloatArray, patterns: np.ndarray) -> FloatArray:
     """(genes, patterns) of leave-one-out error, which needs only the fit to all points.
 
     A point's held-out residual is its residual over 1 - leverage. Each pattern adds one TF to an

@@ -1,6 +1,6 @@
 """The data as every baseline wants it: replicates averaged, in order of condition and time."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -35,7 +35,7 @@ class Series:
     count: FloatArray
     scatter: FloatArray
 
-    def __getitem__(self, rows: Any) -> "Series":
+    def __getitem__(self, rows: slice | list[int] | np.ndarray) -> "Series":
         genes = tuple(np.array(self.genes, object)[rows])
         return Series(genes, self.mean[rows], self.count[rows], self.scatter[rows])
 
@@ -77,7 +77,9 @@ class Problem:
             raise InputError("This method needs a condition with at least two times.")
         return float(np.median(np.diff(self.time, prepend=0)[self.follows]))
 
-    def for_each_target(self, work: Any, progress: Progress, at_once: int = 512) -> FloatArray:
+    def for_each_target(
+        self, work: Callable[[Series], FloatArray], progress: Progress, at_once: int = 512
+    ) -> FloatArray:
         """`work(series)` on a few genes at a time. Genes with too little data get NaN."""
         starts = range(0, len(self.targets.genes), at_once)
         parts = []
@@ -127,7 +129,7 @@ def prepare(
     return Problem(names, tf_mrna, condition, time, *series, known.to_numpy(bool), tuple(notes))
 
 
-def _is_links(tfs: Any) -> bool:
+def _is_links(tfs: TfSource) -> bool:
     """Whether this is a table of links or its path, as opposed to the TFs' names."""
     if isinstance(tfs, str):
         return Path(tfs).suffix[1:].isalpha() or Path(tfs).expanduser().is_file()

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from regulab import baselines
 
 if TYPE_CHECKING:
+    from regulab.baselines.problem import TfSource
     from regulab.baselines.result import Baseline
-    from regulab.data import Inputs
+    from regulab.data import ExpressionSource, Inputs
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ class Method:
         has_mrna = all(inputs.expression.find(tf) is not None for tf in inputs.tfs)
         return (has_known or not self.needs_known) and (has_mrna or not self.needs_mrna)
 
-    def __call__(self, expression: Any, tfs: Any, **options: Any) -> "Baseline":
+    def __call__(
+        self, expression: "ExpressionSource", tfs: "TfSource", **options: Any
+    ) -> "Baseline":
         return getattr(baselines, self.name)(expression, tfs, **options)
 
 

@@ -77,6 +77,13 @@ def from_patterns(
     return _result(method, problem, links, pairs, best, table)
 
 
+def as_links(scores: pd.DataFrame) -> pd.DataFrame:
+    """A matrix of scores, genes by TFs, as a table of gene, tf, score."""
+    genes, tfs = scores.index.to_numpy(object), scores.columns.to_numpy(object)
+    columns = {"gene": np.repeat(genes, len(tfs)), "tf": np.tile(tfs, len(genes))}
+    return pd.DataFrame({**columns, "score": scores.to_numpy().ravel()})
+
+
 def _pairs(problem: Problem) -> NDArray[np.intp]:
     tfs = len(problem.tfs) if len(problem.tfs) <= MOST_TFS else 0
     return np.array(list(combinations(range(tfs), 2)), np.intp).reshape(-1, 2).T
@@ -98,14 +105,11 @@ def _result(
 ) -> Baseline:
     genes, tfs = np.array(problem.targets.genes, object), np.array(problem.tfs, object)
 
-    def table(names: NDArray[np.object_], score: FloatArray) -> pd.DataFrame:
-        gene, tf = np.repeat(genes, len(names)), np.tile(names, len(genes))
-        return pd.DataFrame({"gene": gene, "tf": tf, "score": score.ravel()})
-
     first, second = _pairs(problem)
     failed = tuple(genes[np.isnan(links).any(axis=1)])
     notes = problem.notes
     if failed:
         notes += (f"{len(failed)} of {len(genes)} genes have too few measurements to be scored.",)
-    link_table, pair_table = table(tfs, links), table(tfs[first] + "+" + tfs[second], pairs)
+    link_table = as_links(pd.DataFrame(links, genes, tfs))
+    pair_table = as_links(pd.DataFrame(pairs, genes, tfs[first] + "+" + tfs[second]))
     return Baseline(method, link_table, pair_table, best, pattern_scores, failed, notes)

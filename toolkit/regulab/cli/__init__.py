@@ -13,15 +13,7 @@ from typing import NoReturn
 from regulab.cli.terminal import with_options
 from regulab.runtime import RegulabError
 
-COMMANDS = (
-    "lab",
-    "simulate",
-    "targets",
-    "activities",
-    "data",
-    "fly",
-    "course",
-)  # fmt: skip
+COMMANDS = ("lab", "simulate", "targets", "activities", "data", "fly", "course")
 
 _INTERRUPTED = 130
 

@@ -12,9 +12,13 @@ from regulab.cli.terminal import progress_bar, say
 
 def add_arguments(parser: ArgumentParser) -> None:
     steps = parser.add_subparsers(dest="step", required=True, metavar="{new,grade,remove}")
-    about = "make the course, with a handout for each student in DIR/handouts"
-    new = steps.add_parser("new", help=about, description=about)
-    new.add_argument("folder", type=Path, metavar="DIR", help="the course folder")
+
+    def step(name: str, about: str) -> ArgumentParser:
+        command = steps.add_parser(name, help=about, description=about)
+        command.add_argument("folder", type=Path, metavar="DIR", help="the course folder")
+        return command
+
+    new = step("new", "make the course, with a handout for each student in DIR/handouts")
     new.add_argument(
         "--roster",
         type=Path,
@@ -23,8 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the class list, as Moodle, Canvas or a registry exports it",
     )
     about = "grade what is in DIR/submitted and in any zips; write marks, feedback and uploads"
-    grade = steps.add_parser("grade", help=about, description=about)
-    grade.add_argument("folder", type=Path, metavar="DIR", help="the course folder")
+    grade = step("grade", about)
     grade.add_argument(
         "downloads", type=Path, nargs="*", metavar="ZIP", help="a Moodle or Canvas bulk download"
     )
@@ -34,9 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="how long one cell may run, from now on (at first 10)",
     )
-    about = "leave students out from now on; their files and marks are kept"
-    remove = steps.add_parser("remove", help=about, description=about)
-    remove.add_argument("folder", type=Path, metavar="DIR", help="the course folder")
+    remove = step("remove", "leave students out from now on; their files and marks are kept")
     remove.add_argument("students", nargs="+", metavar="ID", help="a student's id")
 
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
 from regulab.data import Expression
-from regulab.datasets.bacillus import sporulation
-from regulab.datasets.barenco import p53
-from regulab.datasets.fly import fly_mesoderm
-from regulab.datasets.yeast import yeast_cell_cycle, yeast_metabolic_cycle
+from regulab.datasets.bacillus import SporulationData, sporulation
+from regulab.datasets.barenco import P53Data, p53
+from regulab.datasets.fly import FlyData, fly_mesoderm
+from regulab.datasets.yeast import YeastData, yeast_cell_cycle, yeast_metabolic_cycle
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,6 @@ class DataSet:
         description: what was measured.
         credit: whose data it is.
         load: returns the data, which it downloads if need be.
-        parts: the attributes of what `load` returns that are tables.
 
     Example:
         >>> rl.datasets.CATALOGUE["yeast-cell-cycle"].credit
@@ -30,13 +28,11 @@ class DataSet:
 
     description: str
     credit: str
-    load: Callable[[], Any]
-    parts: tuple[str, ...]
+    load: Callable[[], YeastData | FlyData | SporulationData | P53Data]
 
     def tables(self) -> dict[str, Expression | pd.DataFrame]:
         """The expression and link matrices, each under the stem of the file it belongs in."""
-        data = self.load()
-        return {part: getattr(data, part) for part in self.parts}
+        return dict(vars(self.load()))
 
 
 CATALOGUE = {
@@ -44,30 +40,25 @@ CATALOGUE = {
         "Yeast cell cycle (cdc15 series) with ChIP binding",
         "Spellman et al. 1998; Lee et al. 2002",
         yeast_cell_cycle,
-        ("expression", "binding"),
     ),
     "yeast-metabolic-cycle": DataSet(
         "Yeast metabolic cycle with standard errors and ChIP binding",
         "Tu et al. 2005; Harbison et al. 2004",
         yeast_metabolic_cycle,
-        ("expression", "binding"),
     ),
     "fly-mesoderm": DataSet(
         "Fly embryo RNA-seq, with ChIP training genes for five TFs and DroID links",
         "Becker et al. 2018; Zinzen et al. 2009; Murali et al. 2011",
         fly_mesoderm,
-        ("expression", "known", "truth"),
     ),
     "sporulation": DataSet(
         "Bacillus subtilis sporulation, with curated targets of Spo0A and five sigma factors",
         "Nicolas et al. 2012; Arrieta-Ortiz et al. 2015",
         sporulation,
-        ("expression", "known", "truth"),
     ),
     "p53": DataSet(
         "Targets of p53 in irradiated human cells, with standard errors",
         "Barenco et al. 2006",
         p53,
-        ("expression", "known"),
     ),
 }

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import log_expit
 
 from regulab.data import Expression, read_expression
+from regulab.data.patterns import pattern_names
 from regulab.datasets.download import fetch, needs
 
 FLY_TFS = {
@@ -85,10 +86,5 @@ def fly_posteriors() -> pd.DataFrame:
     """
     log_odds = pd.read_csv(fetch("posteriors.txt"), sep=r"\s+", skiprows=4, index_col=0)
     ordered = sorted(log_odds.columns, key=lambda bits: bits[::-1])
-    names = [
-        "+".join(tf for tf, bit in zip(FLY_TFS, bits, strict=True) if bit == "1") or "none"
-        for bits in ordered
-    ]
-    return pd.DataFrame(
-        log_expit(log_odds[ordered].to_numpy()), log_odds.index.rename("gene"), names
-    )
+    genes, patterns = log_odds.index.rename("gene"), pattern_names(list(FLY_TFS))
+    return pd.DataFrame(log_expit(log_odds[ordered].to_numpy()), genes, patterns)

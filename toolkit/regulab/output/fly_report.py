@@ -1,11 +1,18 @@
 """The fly study's report, figures and tables."""
 
-import io
-
 import pandas as pd
 
 from regulab.evaluation import Comparison
-from regulab.output.page import Block, bullets, heading, new_figure, picture, render, table
+from regulab.output.page import (
+    Block,
+    bullets,
+    heading,
+    new_figure,
+    picture,
+    png_bytes,
+    render,
+    table,
+)
 from regulab.output.tables import csv_bytes
 from regulab.plots.fly_figures import FIGURE_INCHES, fly_figure
 from regulab.runtime import Progress, silent
@@ -43,10 +50,9 @@ def fly_files(
     files: dict[str, bytes] = {}
     figures: list[Block] = []
     for number, caption in _CAPTIONS.items():
-        figure, png = new_figure(*FIGURE_INCHES[number][::-1]), io.BytesIO()
+        figure = new_figure(*FIGURE_INCHES[number][::-1])
         fly_figure(study, number, figure=figure)
-        figure.savefig(png, format="png")
-        files[f"figure-{number}.png"] = png.getvalue()
+        files[f"figure-{number}.png"] = png_bytes(figure)
         figures += [heading(f"Figure {number}"), caption, picture(figure, caption)]
 
     comparisons = {}

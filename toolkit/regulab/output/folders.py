@@ -1,10 +1,11 @@
 """Write files so that two runs never mix, and a failed run leaves the earlier files whole."""
 
+import io
 import os
+import zipfile
 from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from regulab.data.manifest import MANIFEST, Records, fingerprint, manifest_text, read_manifest
 from regulab.output.staging import commit, staging_folder, unless_in_use, write_to_disk
@@ -29,6 +30,15 @@ def replace_file(path: str | os.PathLike[str], content: bytes) -> None:
         write_to_disk(staging / "new", content)
         with unless_in_use(path):
             (staging / "new").replace(path)
+
+
+def zipped(files: Mapping[str, str | bytes]) -> bytes:
+    """Several files as one download."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
 
 
 def _check_writable(folder: Path) -> None:
@@ -99,7 +109,7 @@ def write_files(
     files: Mapping[str, bytes],
     *,
     group: str,
-    facts: Mapping[str, Mapping[str, Any]] | None = None,
+    facts: Mapping[str, Mapping[str, object]] | None = None,
 ) -> list[str]:
     """Replace the files of one `group` ("data" or "results") together, and say what was done.
 

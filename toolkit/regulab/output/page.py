@@ -10,6 +10,7 @@ from typing import Any
 
 import jinja2
 import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from regulab.runtime import reword
@@ -53,22 +54,22 @@ def new_figure(height: float, width: float = PAGE_INCHES) -> Figure:
     return Figure((width, height), layout="constrained")
 
 
-def picture(figure: Figure, alt: str) -> Block:
-    """A figure, with a sentence for those who cannot see it."""
+def png_bytes(figure: Figure, dpi: float = _PIXELS_PER_INCH) -> bytes:
+    """Drawn once. `savefig` would draw it a second time, to lay it out."""
     png = io.BytesIO()
+    figure.set_dpi(dpi)
     with warnings.catch_warnings():
         # A letter that the font lacks is drawn as a box. The tables spell the name in full.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(
-            png, format="png", dpi=1.5 * _PIXELS_PER_INCH, pil_kwargs={"compress_level": 3}
-        )
+        FigureCanvasAgg(figure).print_png(png, pil_kwargs={"compress_level": 3})
+    return png.getvalue()
+
+
+def picture(figure: Figure, alt: str) -> Block:
+    """A figure, with a sentence for those who cannot see it."""
+    png = base64.b64encode(png_bytes(figure, 1.5 * _PIXELS_PER_INCH)).decode()
     width = round(figure.get_figwidth() * _PIXELS_PER_INCH)
-    return {
-        "kind": "picture",
-        "alt": alt,
-        "width": width,
-        "png": base64.b64encode(png.getvalue()).decode(),
-    }
+    return {"kind": "picture", "alt": alt, "width": width, "png": png}
 
 
 def render(

@@ -9,6 +9,7 @@ from regulab import plots
 from regulab.data import Inputs
 from regulab.data.design import describe_design
 from regulab.evaluation import Roc
+from regulab.evaluation.labels import POOLED
 from regulab.output.page import Block, bullets, heading, new_figure, picture, table
 from regulab.runtime import reword
 from regulab.studies.own_data.recovery import Recovery
@@ -40,26 +41,12 @@ def settings_table(settings: Mapping[str, Any]) -> Block:
     return table(pd.DataFrame(rows, columns=["setting", "value"]), most=len(rows))
 
 
-def auc_table(rocs: Mapping[str, Roc]) -> pd.DataFrame:
-    """A row per method and TF, with the pooled AUC first."""
-    rows = [
-        (method, tf, auc)
-        for method, curve in rocs.items()
-        for tf, auc in [("pooled", curve.auc), *curve.auc_by_tf.items()]
-    ]
-    return pd.DataFrame(rows, columns=["method", "tf", "auc"])
-
-
 def roc_blocks(rocs: Mapping[str, Roc], simulated: bool) -> Iterator[Block]:
     figure = new_figure(3.8, 5.2)
     plots.roc(dict(rocs), simulated=simulated, ax=figure.subplots())
     yield picture(figure, f"ROC curves of {', '.join(rocs)}. The table below gives their areas.")
-    areas = auc_table(rocs)
-    by_method = {
-        f"AUC, {method}": part["auc"].to_numpy()
-        for method, part in areas.groupby("method", sort=False)
-    }
-    rows = pd.DataFrame({"tf": areas["tf"].unique(), **by_method}).dropna()
+    areas = {f"AUC, {name}": {POOLED: each.auc, **each.auc_by_tf} for name, each in rocs.items()}
+    rows = pd.DataFrame(areas).dropna().reset_index(names="tf")
     yield table(rows if len(rows) < 10 else rows.head(1))
 
 

@@ -1,9 +1,6 @@
 """Everything that an analysis leaves behind: the report, tidy tables and the saved result."""
 
-import io
 import os
-import zipfile
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -71,12 +68,3 @@ def write_results(
         ['Wrote report.html, ... to out.']
     """
     return write_files(folder, result_files(analysis), group="results")
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """Several files as one download."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()

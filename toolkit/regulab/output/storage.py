@@ -136,7 +136,7 @@ def _decode(node: Any, archive: zipfile.ZipFile) -> Any:
     raise KeyError(kind)
 
 
-def saved_bytes(result: Any) -> bytes:
+def saved_bytes(result: object) -> bytes:
     """The content of the file that `save` writes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

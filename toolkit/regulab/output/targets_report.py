@@ -1,12 +1,14 @@
 """The report and the tables of an analysis with the 2012 model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
 from regulab import plots
 from regulab.data import as_levels
 from regulab.data.patterns import pattern_bits
+from regulab.evaluation import Roc
+from regulab.evaluation.labels import POOLED
 from regulab.output import report_parts
 from regulab.output.page import Block, bullets, heading, new_figure, picture, render, table
 from regulab.plots import style
@@ -140,20 +142,8 @@ def _top_targets(analysis: TargetAnalysis) -> Iterator[Block]:
             style.legend(ax, "upper left", bbox_to_anchor=(1, 1))
         yield picture(figure, f"Measurements and fitted curves of {', '.join(drawn)}.")
         top = top.assign(effect=_effects(top)).rename(columns={"score": "log odds"})
-        yield table(
-            top[
-                [
-                    "gene",
-                    "probability",
-                    "log odds",
-                    "prior",
-                    "resemblance",
-                    "equations",
-                    "effect",
-                    "pattern",
-                ]
-            ]
-        )
+        terms = ["log odds", "prior", "resemblance", "equations"]
+        yield table(top[["gene", "probability", *terms, "effect", "pattern"]])
 
 
 def _advice(advice: Advice) -> Iterator[Block]:
@@ -200,6 +190,16 @@ def _network(links: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({**columns, "probability": edges["probability"]})
 
 
+def _auc_table(rocs: Mapping[str, Roc]) -> pd.DataFrame:
+    """A row per method and TF, with the pooled AUC first."""
+    rows = [
+        (method, tf, auc)
+        for method, curve in rocs.items()
+        for tf, auc in [(POOLED, curve.auc), *curve.auc_by_tf.items()]
+    ]
+    return pd.DataFrame(rows, columns=["method", "tf", "auc"])
+
+
 def targets_tables(analysis: TargetAnalysis) -> dict[str, pd.DataFrame]:
     fit, found, advice = analysis.fit, analysis.found, analysis.advice
     tables = {
@@ -214,7 +214,7 @@ def targets_tables(analysis: TargetAnalysis) -> dict[str, pd.DataFrame]:
         "held_out": analysis.held_out,
         "decoys": analysis.decoys,
         "advice": advice.table.assign(trusted=advice.trusted) if advice else None,
-        "auc": report_parts.auc_table(analysis.rocs),
+        "auc": _auc_table(analysis.rocs),
         **{f"baseline_{name}": links for name, links in analysis.baselines.items()},
     }
     always = ("links", "network")

@@ -13,9 +13,9 @@ def silent(fraction: float, doing: str) -> None:
     """Ignore a progress report."""
 
 
-def stage(progress: Progress, start: float, end: float) -> Progress:
-    """Map the reports of one stage onto the part of the whole between `start` and `end`."""
-    return lambda fraction, doing: progress(start + fraction * (end - start), doing)
+def stage(progress: Progress, start: float, end: float, doing: str = "") -> Progress:
+    """Map one stage's reports onto the part between `start` and `end`, as `doing` if given."""
+    return lambda fraction, own: progress(start + fraction * (end - start), doing or own)
 
 
 def dry_run(work: Callable[..., object], *arguments: object, **options: object) -> None:

@@ -111,10 +111,8 @@ class Repeats:
 
     def _likeness(self, tf: str) -> pd.Series:
         """The correlation of each factor's true protein with this one's, over all conditions."""
-        profiles = self.simulation.profiles
-        return profiles.pivot(index=["condition", "time"], columns="tf", values="protein").corr()[
-            tf
-        ]
+        protein = self.simulation.profiles.pivot(index=["condition", "time"], columns="tf")
+        return protein["protein"].corr()[tf]
 
 
 def _alike(other: str, tf: str, correlation: float) -> str:

@@ -1,13 +1,12 @@
 """A script and files that give every curve on the Workbench's ROC plot."""
 
-import io
-import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 
 from regulab import baselines
 from regulab.apps.workbench.runs import Method, Pin, Run
 from regulab.output import csv_bytes
+from regulab.output.folders import zipped
 from regulab.simulation import Scenario, load_scenario, scenario_names
 
 
@@ -49,7 +48,7 @@ def files(run: Run, pins: Sequence[Pin], methods: Mapping[str, Method]) -> dict[
     for number, (name, roc) in enumerate(run.others.items(), 1):
         others[f"method-{number}/simulated-roc.csv"] = csv_bytes(roc.curves.assign(method=name))
     own = _files_of(run.pin()) | {"reproduce.py": script(run, pins, methods)}
-    return own | ({"other-curves.zip": _zipped(others)} if others else {})
+    return own | ({"other-curves.zip": zipped(others)} if others else {})
 
 
 def _files_of(pin: Pin) -> dict[str, str | bytes]:
@@ -58,14 +57,6 @@ def _files_of(pin: Pin) -> dict[str, str | bytes]:
         "simulated-links.csv": csv_bytes(pin.links),
         "simulated-roc.csv": csv_bytes(pin.roc.curves),
     }
-
-
-def _zipped(contents: Mapping[str, str | bytes]) -> bytes:
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in contents.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 def _source(scenario: Scenario) -> str:

@@ -38,7 +38,7 @@ def start(assignment: str, student: str, folder: str | Path = WORK_FOLDER) -> Pa
         choices = ", ".join(name for name in sources if name != notebooks.MYSTERY)
         raise InputError(f"There is no assignment {assignment!r}. Choose from {choices}.")
     id_key(student)
-    path = Path(folder, assignment, f"{assignment}.ipynb")
+    path = Path(folder, assignment, f"{assignment}.ipynb").expanduser()
     if path.exists():
         earlier = notebooks.named_student(notebooks.read_notebook(path))
         if earlier and id_key(earlier) != id_key(student):
@@ -70,7 +70,8 @@ def unpack(handout: str | Path, folder: str | Path = WORK_FOLDER) -> list[Path]:
         >>> [path.as_posix() for path in rl.classroom.unpack("handout.zip", folder="work")]
         ['work/mystery/mystery.ipynb']
     """
-    if not Path(handout).is_file():
+    handout, folder = Path(handout).expanduser(), Path(folder).expanduser()
+    if not handout.is_file():
         raise InputError(f"There is no file {handout}. Drag it into JupyterLab's file browser.")
     try:
         with zipfile.ZipFile(handout) as archive:
@@ -79,8 +80,8 @@ def unpack(handout: str | Path, folder: str | Path = WORK_FOLDER) -> list[Path]:
                 raise InputError(f"{handout} unpacks to over 200 MB, so it is not a handout.")
             if archive.testzip() is not None:
                 raise zipfile.BadZipFile
-            paths = [Path(folder, member.filename) for member in members]
-            if not all(path.resolve().is_relative_to(Path(folder).resolve()) for path in paths):
+            paths = [folder / member.filename for member in members]
+            if not all(path.resolve().is_relative_to(folder.resolve()) for path in paths):
                 raise InputError(f"{handout} names files outside {folder}, so it is not a handout.")
             for member, path in zip(members, paths, strict=True):
                 if not path.exists():
@@ -98,6 +99,7 @@ def link_to(notebook: Path) -> None:
 
     Example:
         >>> rl.classroom.link_to(rl.classroom.start("kinetics", "ab123"))
+        Open my-work/kinetics/kinetics.ipynb
     """
     path = notebook.as_posix()
     link = f'Open <a href="{quote(path)}">{html.escape(path)}</a>'

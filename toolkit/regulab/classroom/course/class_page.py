@@ -125,9 +125,8 @@ def _by_fault(course: Course, outcomes: list[Outcome]) -> dict[str, Spread]:
     for outcome in outcomes:
         for question in (each for each in outcome.questions if each.name == "probabilities"):
             kind = draw_fault(secret, outcome.student, edition).kind
-            spreads.setdefault(kind, Spread([], question.max_score)).marks.append(
-                question.score or 0
-            )
+            spread = spreads.setdefault(kind, Spread([], question.max_score))
+            spread.marks.append(question.score or 0)
     return dict(sorted(spreads.items()))
 
 

@@ -35,6 +35,5 @@ def write_feedback(course: Course, outcome: Outcome, titles: dict[str, str]) -> 
 
 
 def feedback_path(course: Course, outcome: Outcome) -> Path:
-    return course.notebook_path("feedback", outcome.assignment, outcome.student).with_suffix(
-        ".html"
-    )
+    notebook = course.notebook_path("feedback", outcome.assignment, outcome.student)
+    return notebook.with_suffix(".html")

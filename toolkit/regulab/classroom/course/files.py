@@ -29,7 +29,7 @@ class File:
 
     name: str
     content: bytes
-    date: str = "0"
+    date: str
     notebook: NotebookNode = field(default_factory=v4.new_notebook)
     problem: str = ""
 
@@ -88,6 +88,11 @@ def parse(name: str, content: bytes, date: str = "") -> File:
     except (ValueError, TypeError, AttributeError, KeyError, RecursionError):
         return File(name, content, date, problem="It is not a readable notebook.")
     return File(name, content, date, notebook)
+
+
+def notebook_at(path: Path) -> NotebookNode:
+    """An empty one if the file is missing or unreadable."""
+    return parse(path.name, path.read_bytes() if path.exists() else b"").notebook
 
 
 class Examiner:

@@ -17,6 +17,7 @@ from regulab.classroom.course.files import Examiner, File, is_litter, open_files
 from regulab.classroom.course.folder import Course
 from regulab.classroom.course.receipts import Receipt, Register
 from regulab.classroom.course.senders import ANONYMOUS, Sender, sender_of
+from regulab.data.manifest import fingerprint
 from regulab.output import replace_file
 from regulab.runtime import InputError
 
@@ -69,7 +70,7 @@ class Clerk:
             student = self.students.find(folder.name)
             for path in folder.rglob("*"):
                 if student and path.is_file():
-                    self.homes[_digest(path)].add(student)
+                    self.homes[fingerprint(path)].add(student)
                     by_name[path.name] = student
         alike = defaultdict(list)
         for receipt in self.register.receipts:
@@ -83,7 +84,7 @@ class Clerk:
                     receipt.student = free.pop()
 
     def _receive(self, path: Path) -> None:
-        digest = _digest(path)[:12]
+        digest = fingerprint(path)[:12]
         if any(seen.startswith(digest) for seen in self.register.downloads):
             return
         download = f"{digest}-{_flat(path.name)}"
@@ -214,11 +215,6 @@ def _senders(files: list[File]) -> list[Sender]:
         replace(sender, name="") if bearers[sender.name] > 1 or sender.name == ANONYMOUS else sender
         for sender in senders
     ]
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _flat(name: str) -> str:

@@ -46,7 +46,7 @@ class Course:
 
     @classmethod
     def open(cls, folder: str | Path) -> "Course":
-        course = cls(Path(folder).resolve())
+        course = cls(Path(folder).expanduser().resolve())
         if not course.state_file.is_file():
             raise InputError(
                 f"{folder} is not a course. Make one with: regulab course new DIR --roster CSV"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from nbgrader.api import Gradebook, SubmittedNotebook
 
-from regulab.classroom.course.files import parse
+from regulab.classroom.course.files import notebook_at
 from regulab.classroom.course.folder import Course
 from regulab.classroom.course.outcomes import Outcome, read_questions
 from regulab.classroom.course.record import EXTRA, MARK, Copy, Place, Record
@@ -31,16 +31,15 @@ def autograded(course: Course, gradebook: Gradebook) -> Iterator[Outcome]:
         for assignment in (name for name in assignments if name in totals):
             outcome = Outcome(student, assignment, totals[assignment], "missing")
             path = course.notebook_path("autograded", assignment, student)
-            if (graded := notebooks.get((student, assignment))) and path.exists():
-                notebook = parse(path.name, path.read_bytes()).notebook
-                if noted := notebook.metadata.get("regulab"):
-                    outcome = replace(
-                        outcome,
-                        problem="stopped" if "stopped_at" in noted else "",
-                        notes=list(noted["notes"]),
-                        questions=read_questions(notebook, graded),
-                        late_penalty=graded.late_submission_penalty or 0.0,
-                    )
+            graded = notebooks.get((student, assignment))
+            if graded and (noted := (notebook := notebook_at(path)).metadata.get("regulab")):
+                outcome = replace(
+                    outcome,
+                    problem="stopped" if "stopped_at" in noted else "",
+                    notes=list(noted["notes"]),
+                    questions=read_questions(notebook, graded),
+                    late_penalty=graded.late_submission_penalty or 0.0,
+                )
             yield outcome
 
 

@@ -15,13 +15,13 @@ from regulab.classroom.assignments.notebooks import question_titles
 from regulab.classroom.course import sheets
 from regulab.classroom.course.class_page import write_class_page
 from regulab.classroom.course.collecting import Collection, Collector, Key
-from regulab.classroom.course.creating import release_changed
 from regulab.classroom.course.feedback import write_feedback
-from regulab.classroom.course.files import File, parse
+from regulab.classroom.course.files import File, notebook_at
 from regulab.classroom.course.folder import Course
 from regulab.classroom.course.gradebook import Formgrader, autograded
 from regulab.classroom.course.outcomes import Outcome, enter_answers, with_marks
 from regulab.classroom.course.record import Record
+from regulab.classroom.course.releasing import release_changed
 from regulab.classroom.course.sheets import GRADES, WRITTEN
 from regulab.classroom.course.upgrading import opened
 from regulab.classroom.course.uploads import write_uploads
@@ -69,7 +69,7 @@ def grade_course(
         for sheet in (WRITTEN, GRADES):
             sheets.read_sheet(course, record, sheet)  # to refuse a faulty one before the long wait
         release_changed(course)
-        found = Collector(course).collect([Path(path) for path in downloads])
+        found = Collector(course).collect([Path(path).expanduser() for path in downloads])
         failures = _autograde_all(course, found, progress)
         before = {place: record.score(place) for place in record.places}
         outcomes, grades, remarks = _settle(course, record, found, failures)
@@ -106,9 +106,7 @@ def _autograde(course: Course, student: str, assignment: str, file: File, second
     inputs = [file.digest, course.recall("sources")[assignment], handed_in_at]
     digest = hashlib.sha256(repr(inputs).encode()).hexdigest()
     graded = course.notebook_path("autograded", assignment, student)
-    noted = parse("", graded.read_bytes() if graded.exists() else b"").notebook.metadata.get(
-        "regulab", {}
-    )
+    noted = notebook_at(graded).metadata.get("regulab", {})
     if noted.get("digest") == digest and noted.get("stopped_at", seconds) == seconds:
         return ""
     # nbgrader wants one name in one place, and the student's files are to stay as they came.

@@ -13,9 +13,9 @@ from regulab.classroom.assignments import notebooks
 from regulab.classroom.assignments.marking import explain, id_key, part_report
 from regulab.classroom.assignments.mystery_answers import handed_in
 from regulab.classroom.assignments.notebooks import role
-from regulab.classroom.course.creating import input_files
 from regulab.classroom.course.folder import Course
 from regulab.classroom.course.rebuilding import likeness, rebuild
+from regulab.classroom.course.releasing import input_files
 from regulab.classroom.course.running import run_cells
 from regulab.classroom.course.yardsticks import WAS_RUN, MysteryMarker
 from regulab.output import replace_file
@@ -115,9 +115,7 @@ class RunAndMark(stock.NbGraderPreprocessor):
         if run:
             nb.metadata["regulab"]["notes"].append(WAS_RUN)
             _ = marker.yardstick  # first, so that compiling does not count against the student
-            first = (
-                [v4.new_code_cell(FIRST_EDITION_DEFAULTS)] if course.mystery_edition == 1 else []
-            )
+            first = [v4.new_code_cell(FIRST_EDITION_DEFAULTS)] * (course.mystery_edition == 1)
             self._run(nb, [*first, *code], course, notebooks.MYSTERY, student, 6 * self.seconds)
         share, verdict = marker.mark(code, run)
         points = role(test)["points"]

@@ -1,7 +1,5 @@
 """Write upload/: for each assignment, its marks and feedback as Moodle and Canvas import them."""
 
-import io
-import zipfile
 from collections.abc import Iterator
 
 import nbformat
@@ -16,6 +14,7 @@ from regulab.classroom.course.senders import ANONYMOUS, CANVAS, MOODLE, Sender
 from regulab.classroom.course.students import Students
 from regulab.classroom.course.tables import plain
 from regulab.output import csv_bytes, replace_file
+from regulab.output.folders import zipped
 
 _MOODLE_IDS = {"id_number": "ID number", "username": "Username", "email": "Email address"}
 _ENDINGS = ("moodle.csv", "canvas.csv", "moodle-anonymous.csv", "feedback.zip")
@@ -106,7 +105,7 @@ class _Upload:
             if outcome.student in self.senders and outcome.questions
         }
         name = f"{self.assignment}-feedback.html"
-        return _zipped(dict(_for_sender(sender, name, page) for sender, page in pages.items()))
+        return zipped(dict(_for_sender(sender, name, page) for sender, page in pages.items()))
 
 
 def _for_sender(sender: Sender, name: str, page: bytes) -> tuple[str, bytes]:
@@ -114,15 +113,7 @@ def _for_sender(sender: Sender, name: str, page: bytes) -> tuple[str, bytes]:
     if sender.platform == MOODLE:
         return sender.prefix + name, page
     if sender.prefix.lower().endswith(".zip"):
-        return sender.prefix, _zipped({name: page})
+        return sender.prefix, zipped({name: page})
     shown = v4.new_output("display_data", data={"text/html": page.decode()})
     cell = v4.new_code_cell("# Your feedback", outputs=[shown], id="feedback")
     return sender.prefix, nbformat.writes(v4.new_notebook(cells=[cell])).encode()
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()

@@ -115,6 +115,8 @@ def analyse_activities(
     fit = fit_activities(data, binding, progress=stage(progress, 0, 0.4), **options)
     recovery = shuffled = None
     if check:
-        shuffled = shuffled_counts(data, binding, fit, stage(progress, 0.4, 0.8), **options)
-        recovery = hide_binding(data, binding, stage(progress, 0.8, 1), **options)
+        shuffling = stage(progress, 0.4, 0.8, "Checking on shuffled binding")
+        shuffled = shuffled_counts(data, binding, fit, shuffling, **options)
+        hiding = stage(progress, 0.8, 1, "Checking on hidden binding")
+        recovery = hide_binding(data, binding, hiding, **options)
     return ActivityAnalysis(inputs, fit, options, recovery, shared_targets(binding), shuffled)

@@ -32,12 +32,8 @@ def shuffled_counts(
     The shuffle deals the rows of `binding` out among all genes that vary, bound or not.
     """
     everyone = binding.reindex(sorted(np.array(data.genes)[line_up(data).varies]), fill_value=0)
-    control = fit_activities(
-        data,
-        shuffle_binding(everyone, options["seed"]),
-        progress=lambda done, _: progress(done, "Checking on shuffled binding"),
-        **options,
-    )
+    shuffled = shuffle_binding(everyone, options["seed"])
+    control = fit_activities(data, shuffled, progress=progress, **options)
     fits = {"real": fit, "shuffled": control}
     counts = {name: [len(each.significant(by)) for by in TESTS] for name, each in fits.items()}
     return pd.DataFrame(counts, index=list(TESTS))
@@ -82,13 +78,7 @@ def hide_binding(
     tfs = measured if has_mrna else tfs
     if not len(tfs) or count < FEWEST_TARGETS:
         return None
-    fit = fit_activities(
-        data,
-        rest,
-        q_values=False,
-        progress=lambda done, _: progress(done, "Checking on hidden binding"),
-        **options,
-    )
+    fit = fit_activities(data, rest, q_values=False, progress=progress, **options)
     genes = hidden.append(unbound)  # but no TF, whose mRNA would correlate with itself
     genes = genes[~np.isin(data.names.positions(genes), data.names.positions(tfs))]
     activities = _shapes(np.array([fit.mean_activity(tf)["mean"] for tf in tfs]), fit.points)

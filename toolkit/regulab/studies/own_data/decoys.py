@@ -9,6 +9,7 @@ from regulab.data import Expression, ExpressionSource, Network, as_log, prepare
 from regulab.runtime import InputError, Progress, silent, stage
 from regulab.runtime.streams import stream
 from regulab.targets import Fit, Scan, scan, train
+from regulab.targets.engine.scanning.job import Job
 from regulab.targets.model import TF_SETTINGS
 
 CALLED = 0.9
@@ -88,14 +89,11 @@ def decoy_calls(
 
     None if there are too few genes to draw decoys from.
     """
-    scanned = found.log_evidence.index.sort_values()
-    some = scanned[stream(seed, "decoy genes").permutation(len(scanned))[:_MOST_GENES]]
-
-    def running(done: float, _: str) -> None:
-        progress(done, "Running decoy TFs")
-
+    # In this order, the genes that the decoys' scan surveys anyway are among those that count.
+    job = Job.of(found.fit, data, seed)
+    some = pd.Index(data.genes)[job.by_hash(job.rows(found.log_evidence.index))[:_MOST_GENES]]
     try:
-        decoys = scan_decoys(found.fit, data, genes=list(some), seed=seed, progress=running)
+        decoys = scan_decoys(found.fit, data, genes=list(some), seed=seed, progress=progress)
     except InputError:
         return None
     decoys = decoys.with_prior(link_rate) if link_rate else decoys

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from regulab.baselines.result import as_links
 from regulab.evaluation import Roc, roc
 from regulab.runtime.streams import stream
 
@@ -63,17 +64,6 @@ class Recovery:
         return f"{sentence} Simpler scores: {listed}. {outcome}"
 
 
-def as_links(scores: pd.DataFrame) -> pd.DataFrame:
-    """A matrix of scores, genes by TFs, as a table of gene, tf, score."""
-    genes, tfs = scores.index.to_numpy(object), scores.columns.to_numpy(object)
-    columns = {"gene": np.repeat(genes, len(tfs)), "tf": np.tile(tfs, len(genes))}
-    return pd.DataFrame({**columns, "score": scores.to_numpy().ravel()})
-
-
-def _ranks(values: np.ndarray) -> np.ndarray:
-    return pd.Series(values.ravel()).rank().to_numpy()
-
-
 def judge_recovery(
     scores: Mapping[str, pd.DataFrame],
     known: pd.DataFrame,
@@ -96,18 +86,16 @@ def judge_recovery(
         return None
     rng, values = stream(seed, "shuffled control"), model.to_numpy()
     orders = [rng.permutation(len(model)) for _ in range(SHUFFLES)]
-    every_rank, links = (
-        _ranks(values).reshape(values.shape),
-        np.nonzero(known.to_numpy(bool) & counts),
-    )
+    ranks = pd.Series(values.ravel()).rank().to_numpy().reshape(values.shape)
+    genes, tfs = np.nonzero(known.to_numpy(bool) & counts)
 
     def auc(order: np.ndarray) -> float:
         """The Mann-Whitney statistic. If all pairs count, a shuffle need not rank them again."""
-        if compared is None:
-            ranks = every_rank[order[links[0]], links[1]]
-        else:
-            ranks = _ranks(values[order][counts])[linked]
-        return float(ranks.mean() - (len(ranks) + 1) / 2) / (len(linked) - len(ranks))
+        own = ranks[order[genes], tfs]
+        if compared is not None:
+            among = np.sort(ranks[order][counts])
+            own = (among.searchsorted(own) + among.searchsorted(own, "right") + 1) / 2
+        return float(own.mean() - (len(own) + 1) / 2) / (len(linked) - len(own))
 
     aucs = np.array([auc(order) for order in orders])
     matrices = {name: matrix.reindex_like(known) for name, matrix in scores.items()}

@@ -23,6 +23,7 @@ from regulab.targets.scanner import check_scan_size, usual_rows
 EDGE = 0.5
 """The least probability of a link in network.csv."""
 
+_PRIOR_SETTINGS = {"link_rate", "binding", "bound", "unbound"}
 WEAKER = (
     "No known links were given, so the TF profiles rest on the TFs' mRNA alone. This is weaker "
     "than training on known targets, and there are no links to check the result against."
@@ -211,6 +212,8 @@ def analyse_targets(
         if (truth := truth[truth.index.isin(scanned)]).empty:
             raise InputError("The truth covers only training genes, and those are not scanned.")
     prior = dict(prior or {})
+    if prior and not ({"link_rate", "binding"} & set(prior) and set(prior) <= _PRIOR_SETTINGS):
+        raise InputError("`prior=` takes a link_rate or binding, and with that bound and unbound.")
     rates = {name: rate for name, rate in prior.items() if name != "binding"}
     if wrong := [name for name, rate in rates.items() if not 0 < rate < 1]:
         raise InputError(
@@ -233,9 +236,11 @@ def analyse_targets(
     scored = {} if truth is None else {MODEL: found.links, **others}
     held, decoys = HeldOut(), None
     if check and known is not None:
-        held = hold_out(data, known, model, seed, stage(progress, 0.6, 0.85))
+        hiding = stage(progress, 0.6, 0.85, "Checking on hidden links")
+        held = hold_out(data, known, model, seed, hiding)
     if check:
-        decoys = decoy_calls(found, data, prior.get("link_rate"), seed, stage(progress, 0.85, 0.97))
+        posing = stage(progress, 0.85, 0.97, "Running decoy TFs")
+        decoys = decoy_calls(found, data, prior.get("link_rate"), seed, posing)
 
     settings = chosen | vars(fit.model)
     settings |= {f"prior_{name}": rate for name, rate in rates.items()}

@@ -58,28 +58,24 @@ def hold_out(
     unlisted = pd.Index(expression.genes).delete(tf_rows[tf_rows >= 0]).difference(known.index)
     others = unlisted[rng.permutation(len(unlisted))[:_RANDOM_GENES]]
 
-    def checking(done: float, _: str) -> None:
-        progress(done, "Checking on hidden links")
-
     ranks: dict[str, list[pd.DataFrame]] = {}
     tables = []
     for number, fold in enumerate(folds):
-        step = stage(checking, number / len(folds), (number + 1) / len(folds))
+        step = stage(progress, number / len(folds), (number + 1) / len(folds))
         shown, random = _without(known, fold, expression), others[number :: len(folds)]
         genes = [*fold, *random]
         fit = train(
             expression, shown, method="quick", model=model, seed=seed, progress=stage(step, 0, 0.5)
         )
-        scored = {
-            MODEL: scan(fit, expression, genes=genes, seed=seed, progress=stage(step, 0.5, 1)).links
-        }
+        found = scan(fit, expression, genes=genes, seed=seed, progress=stage(step, 0.5, 1))
+        scored = {MODEL: found.links}
         for rival in (method for method in METHODS.values() if method.simple):
             with suppress(InputError):  # some need every TF's mRNA in every condition
                 scored[rival.label] = rival(expression, shown, genes=genes).links
         for name, links in scored.items():
             # Ranks within each TF, or knowing which TF has the most targets would count as skill.
             ranks.setdefault(name, []).append(_matrix(links).rank(pct=True))
-        tables.append(_outscored(scored[MODEL], hidden.loc[fold], random))
+        tables.append(_outscored(found.links, hidden.loc[fold], random))
 
     scores = {name: pd.concat(parts) for name, parts in ranks.items() if len(parts) == len(folds)}
     design = f"{len(hidden)} known genes were hidden, a third at a time (quick method)."
@@ -114,9 +110,8 @@ def _outscored(links: pd.DataFrame, hidden: pd.DataFrame, random: pd.Index) -> p
 def contradicted(held_out: pd.DataFrame) -> pd.DataFrame:
     """The listed links that, once hidden, are improbable and no likelier than a random gene's."""
     doubted = (held_out["probability"] < DOUBTED) & ~(held_out["outscored"] > 0.5)
-    return held_out[held_out["listed"] & doubted].sort_values("probability")[
-        ["gene", "tf", "probability"]
-    ]
+    links = held_out.loc[held_out["listed"] & doubted, ["gene", "tf", "probability"]]
+    return links.sort_values("probability")
 
 
 def tf_separation(fit: Fit, found: Scan) -> pd.DataFrame:

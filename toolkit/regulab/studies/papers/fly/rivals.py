@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from regulab import baselines
+from regulab.baselines.result import as_links
 from regulab.data import Expression
-from regulab.studies.own_data.recovery import as_links
 from regulab.targets import Scan
 
 OURS, OURS_RESTRICTED, OURS_UNIFORM = "ours", "ours, restricted", "ours, uniform prior"
@@ -29,7 +29,7 @@ class Ranking:
     best_patterns: pd.DataFrame | None = None
 
 
-def _whole(result: Scan | baselines.Baseline) -> Ranking:
+def whole(result: Scan | baselines.Baseline) -> Ranking:
     return Ranking(result.links, result.pairs, result.best_patterns)
 
 
@@ -54,17 +54,13 @@ def our_rankings(found: Scan, genes: Sequence[str]) -> dict[str, Ranking]:
     uniform = _under_uniform_prior(found, found.log_evidence.loc[list(genes)])
     alone = found.log_evidence_alone[found.log_evidence.index.get_indexer(list(genes))]
     ours = replace(uniform, log_prior=found.log_prior, log_evidence_alone=alone)
-    return {OURS: _whole(ours), OURS_RESTRICTED: _restricted(ours), OURS_UNIFORM: _whole(uniform)}
-
-
-def default_ranking(found: Scan) -> dict[str, Ranking]:
-    return {DEFAULT: _whole(found)}
+    return {OURS: whole(ours), OURS_RESTRICTED: _restricted(ours), OURS_UNIFORM: whole(uniform)}
 
 
 def published_rankings(found: Scan, log_posterior: pd.DataFrame) -> dict[str, Ranking]:
     """The paper's prior was uniform, so its posteriors are in proportion to its evidence."""
     theirs = _under_uniform_prior(found, log_posterior[found.log_evidence.columns])
-    return {PUBLISHED: _whole(theirs), PUBLISHED_RESTRICTED: _restricted(theirs)}
+    return {PUBLISHED: whole(theirs), PUBLISHED_RESTRICTED: _restricted(theirs)}
 
 
 def model_baselines(
@@ -76,7 +72,7 @@ def model_baselines(
         REGRESSION: baselines.regression,
         SPARSE: baselines.sparse_regression,
     }
-    return {name: _whole(run(expression, known, genes=genes)) for name, run in methods.items()}
+    return {name: whole(run(expression, known, genes=genes)) for name, run in methods.items()}
 
 
 def controls(
@@ -91,11 +87,11 @@ def controls(
     levels = pd.DataFrame(expression.select_genes(genes).values.T, columns=list(genes))
     signed = {tf: levels.corrwith(pd.Series(expression.values[expression.row(tf)])) for tf in tfs}
     return {
-        CORRELATION: _whole(baselines.correlation(expression, tfs, genes=genes)),
+        CORRELATION: whole(baselines.correlation(expression, tfs, genes=genes)),
         SIGNED: Ranking(as_links(pd.DataFrame(signed))),
-        ALL_HOURS: _whole(baselines.correlation(all_hours, tfs, genes=genes)),
-        LAGGED: _whole(baselines.lagged_correlation(expression, tfs, genes=genes)),
-        RESEMBLANCE: _whole(baselines.resemblance(expression, known, genes=genes)),
-        VARIANCE: _whole(baselines.variance(expression, tfs, genes=genes)),
+        ALL_HOURS: whole(baselines.correlation(all_hours, tfs, genes=genes)),
+        LAGGED: whole(baselines.lagged_correlation(expression, tfs, genes=genes)),
+        RESEMBLANCE: whole(baselines.resemblance(expression, known, genes=genes)),
+        VARIANCE: whole(baselines.variance(expression, tfs, genes=genes)),
         LEVEL: Ranking(as_links(pd.DataFrame(dict.fromkeys(tfs, levels.mean())))),
     }

@@ -206,7 +206,7 @@ def fly_study(
     default = scan(plain, expression, genes=judged, seed=seed, progress=stage(progress, 0.85, 0.9))
 
     progress(0.9, "Running the baselines")
-    rankings = rivals.our_rankings(found, judged) | rivals.default_ranking(default)
+    rankings = rivals.our_rankings(found, judged) | {rivals.DEFAULT: rivals.whole(default)}
     if published is not None:
         rankings |= rivals.published_rankings(found, published.loc[judged])
     rankings |= rivals.model_baselines(expression, known, judged)
