@@ -6,17 +6,19 @@ import regulab as rl
 LEFT_OUT = {"classroom.hide_solutions"}
 
 
+def listed(package, prefix=""):
+    """What `__all__` names, then what it names in each of the modules among those."""
+    own = {prefix + name: getattr(package, name) for name in getattr(package, "__all__", ())}
+    yield from own.items()
+    for name, thing in own.items():
+        if inspect.ismodule(thing):
+            yield from listed(thing, f"{name}.")
+
+
 def public_names():
     """Each public function and class, under the shortest name that reaches it."""
-    top = {name: getattr(rl, name) for name in rl.__all__}
-    inner = {
-        f"{prefix}.{name}": getattr(package, name)
-        for prefix, package in top.items()
-        if inspect.ismodule(package)
-        for name in package.__all__
-    }
     names = {}
-    for name, thing in (top | inner).items():
+    for name, thing in listed(rl):
         if name not in LEFT_OUT and callable(thing) and thing.__module__.startswith("regulab."):
             names.setdefault(thing, name)
     return names

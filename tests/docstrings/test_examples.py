@@ -1,22 +1,22 @@
 """Each public name's example runs in an empty folder, after `import regulab as rl` alone."""
 
 import doctest
+from functools import cache
+from types import SimpleNamespace
 
 import pytest
 from matplotlib import pyplot
 
 import regulab as rl
 
-WHOLE_STUDIES = {
+FLY_STUDIES = {
     rl.studies.fly_study,
     rl.studies.FlyStudy,
     rl.studies.fly_choices,
     rl.plots.fly_figure,
-    rl.studies.yeast_paper,
-    rl.studies.YeastPaper,
-    rl.plots.yeast_figure,
 }
-NOTEBOOK_ONLY = {rl.classroom.link_to, rl.classroom.hand_in}
+YEAST_PAPER = {rl.studies.yeast_paper, rl.studies.YeastPaper, rl.plots.yeast_figure}
+fitted_once = cache(rl.studies.yeast_paper)
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +24,11 @@ def clean_room(tmp_path, monkeypatch):
     """No files, and no apps of other tests. The example's apps and figures are closed after it."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("regulab.apps.shared.app._OPEN_APPS", apps := set())
+    # What a notebook would display is printed, without starting a shell in this process.
+    printer = SimpleNamespace(publish=lambda data, **_: print(data["text/plain"]))
+    monkeypatch.setattr(
+        "IPython.InteractiveShell.instance", lambda: SimpleNamespace(display_pub=printer)
+    )
     pyplot.switch_backend("agg")
     yield
     for app in list(apps):
@@ -31,12 +36,12 @@ def clean_room(tmp_path, monkeypatch):
     pyplot.close("all")
 
 
-def test_the_example_prints_what_it_shows(public, lacking):
+def test_the_example_prints_what_it_shows(public, lacking, monkeypatch):
     example = doctest.DocTestParser().get_doctest(public.__doc__, {"rl": rl}, "example", None, 0)
-    if public in WHOLE_STUDIES:
-        pytest.skip("repeats a whole paper on real data, which tests/studies does once")
-    if public in NOTEBOOK_ONLY:
-        pytest.skip("writes to a notebook's cell, and would start an IPython shell in this process")
+    if public in FLY_STUDIES:
+        pytest.skip("a whole study of the fly, which tests/studies runs by the quick method")
+    if public in YEAST_PAPER:
+        monkeypatch.setattr(rl.studies, "yeast_paper", fitted_once)
     try:
         doctest.DebugRunner(verbose=False, optionflags=doctest.ELLIPSIS).run(example)
     except doctest.DocTestFailure as failure:

@@ -1,13 +1,14 @@
 """The look that all plots share. It is set on each axes, so matplotlib's settings stay yours."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Final, NotRequired, TypedDict
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.legend import Legend
+from matplotlib.typing import LineStyleType
 from numpy.typing import ArrayLike
 
 from regulab.runtime import InputError
@@ -17,7 +18,7 @@ MUTED = "#5f6b76"
 FAINT = "#c5ccd3"
 # Okabe and Ito's colour-blind-safe set, without the yellow that a projector loses.
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-DASHES = ("-", (0, (4, 1.5)), (0, (5, 1.3, 1, 1.3)), (0, (2, 1)), (0, (5, 1, 1, 1, 1, 1)))
+DASHES: Final = ("-", (0, (4, 1.5)), (0, (5, 1.3, 1, 1.3)), (0, (2, 1)), (0, (5, 1, 1, 1, 1, 1)))
 OTHER_COLORS = ("#6a3d9a", "#b8860b", "#cc79a7", "#56b4e9", "#8c564b", MUTED)
 COMPACT_LEGEND: dict[str, Any] = {
     "frameon": False,
@@ -29,20 +30,29 @@ COMPACT_LEGEND: dict[str, Any] = {
 }
 
 
-def _line(colors: Sequence[str], index: int) -> dict[str, Any]:
+class LineStyle(TypedDict):
+    """Keywords for matplotlib's `plot`."""
+
+    color: str
+    linestyle: LineStyleType
+    marker: NotRequired[str]
+
+
+def _line(colors: Sequence[str], index: int) -> LineStyle:
     return {"color": colors[index % len(colors)], "linestyle": DASHES[index % len(DASHES)]}
 
 
-_FIXED_STYLES = {tf: _line(COLORS, index) for index, tf in enumerate(("ANT", "BEE", "CAR"))} | {
-    "UNK": {"color": MUTED, "linestyle": ":"},
-    "pooled": {"color": INK, "linestyle": "-"},
+_FIXED_STYLES = {
+    **{tf: _line(COLORS, index) for index, tf in enumerate(("ANT", "BEE", "CAR"))},
+    "UNK": LineStyle(color=MUTED, linestyle=":"),
+    "pooled": LineStyle(color=INK, linestyle="-"),
 }
 
 
-def tf_style(tf: str, tfs: Iterable[str] = ()) -> dict[str, Any]:
+def tf_style(tf: str, tfs: Iterable[str] = ()) -> LineStyle:
     """`color` and `linestyle` of one TF among `tfs`, the same in whatever order they come."""
     if tf in _FIXED_STYLES:
-        return dict(_FIXED_STYLES[tf])
+        return _FIXED_STYLES[tf].copy()
     names = {tf, *tfs}
     taken = 3 if names & {"ANT", "BEE", "CAR"} else 0
     return _line(COLORS, taken + sorted(names - set(_FIXED_STYLES)).index(tf))
@@ -53,7 +63,7 @@ def tf_color(tf: str, tfs: Iterable[str] = ()) -> str:
     return tf_style(tf, tfs)["color"]
 
 
-def series_style(index: int) -> dict[str, Any]:
+def series_style(index: int) -> LineStyle:
     """`color` and `linestyle` for what is not a TF: methods, runs, chains or genes."""
     return _line(OTHER_COLORS, index)
 
@@ -139,6 +149,6 @@ class NamedPoints(Artist):
         self.set_in_layout(False)
 
 
-def legend(ax: Axes, loc: Any = "upper right", **options: Any) -> Legend:
+def legend(ax: Axes, loc: str = "upper right", **options: Any) -> Legend:
     """A compact legend without a frame."""
-    return ax.legend(loc=loc, **(COMPACT_LEGEND | options))
+    return ax.legend(**(COMPACT_LEGEND | options | {"loc": loc}))

@@ -1,12 +1,4 @@
-"""What an assignment's hidden tests are written with::
-
-    marks = Marks()
-
-    @marks.part(2, "Follows an input that changes")
-    def _():
-        expect_close(by_hand(euler, times, mrna), reference, "The curve is off.")
-
-    marks.total
+"""What an assignment's hidden tests are written with.
 
 nbgrader takes the cell's last value as its score. Feedback quotes each part's description and,
 if it failed, its message: write both so that they give no answer away.
@@ -17,13 +9,17 @@ import re
 import sys
 from collections.abc import Callable
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from IPython.display import publish_display_data
 from numpy.typing import ArrayLike
 
 from regulab.runtime import InputError
+
+__all__ = ["Marks", "by_hand", "enrolled_student", "expect_close", "expect_number"]
+
+Result = TypeVar("Result")
 
 PART_MIME = "application/vnd.regulab.part+json"
 STUDENT_VARIABLE = "REGULAB_STUDENT"
@@ -32,18 +28,44 @@ NOT_RIGHT = "Not right."
 
 
 def enrolled_student() -> str:
-    """The roster id of the student being marked, whatever id their notebook gives."""
+    """The roster id of the student being marked, whatever id their notebook gives.
+
+    Returns:
+        The id, or "example" outside grading.
+
+    Example:
+        >>> rl.classroom.marking.enrolled_student()
+        'example'
+    """
     return os.environ.get(STUDENT_VARIABLE, "example")
 
 
 class Marks:
-    """The parts of one question, each of which passes or fails by itself."""
+    """The parts of one question, each of which passes or fails by itself.
+
+    Attributes:
+        total: the marks earned so far. End the test cell with it.
+
+    Example:
+        >>> marks, answer = rl.classroom.marking.Marks(), 0.6931
+        >>> @marks.part(2, "The half-life")
+        ... def _():
+        ...     rl.classroom.marking.expect_number(answer, 0.693147, "Use the natural logarithm.")
+        2/2 The half-life.
+        >>> marks.total
+        2.0
+    """
 
     def __init__(self) -> None:
         self.total = 0.0
 
     def part(self, points: float, description: str) -> Callable[[Callable[[], object]], None]:
-        """Run the decorated test at once. It earns `points` unless it raises."""
+        """Run the decorated test at once. It earns `points` unless it raises.
+
+        Args:
+            points: what the part is worth.
+            description: what it tests, as the feedback shows it.
+        """
 
         def run(test: Callable[[], object]) -> None:
             try:
@@ -85,9 +107,26 @@ def explain(error_name: str, message: str) -> str:
 
 
 def expect_close(
-    given: Any, expected: ArrayLike, problem: str, rtol: float = 1e-6, atol: float = 1e-9
+    given: ArrayLike | None,
+    expected: ArrayLike,
+    problem: str,
+    rtol: float = 1e-6,
+    atol: float = 1e-9,
 ) -> None:
-    """Fail with `problem` unless the values agree. The expected values are never shown."""
+    """Fail with `problem` unless the values agree. The expected values are never shown.
+
+    Args:
+        given: the student's number or array.
+        expected: the right one. Axes of length 1 do not count.
+        problem: what to tell the student if the values differ.
+        rtol: the relative error that still passes.
+        atol: the absolute error that passes on top of that.
+
+    Example:
+        >>> rl.classroom.marking.expect_close([1, 2], [1, 3], "The curve is off.")
+        Traceback (most recent call last):
+        AssertionError: Not right. The curve is off.
+    """
     if given is None:
         raise AssertionError("There is no value here, only None.")
     given, expected = np.squeeze(np.asarray(given, float)), np.squeeze(np.asarray(expected, float))
@@ -99,13 +138,34 @@ def expect_close(
         raise AssertionError(f"{NOT_RIGHT} {problem}")
 
 
-def expect_number(given: Any, expected: float, problem: str) -> None:
-    """As `expect_close`, for an answer that may be rounded to four significant digits."""
+def expect_number(given: float | None, expected: float, problem: str) -> None:
+    """As `expect_close`, for an answer that may be rounded to four significant digits.
+
+    Args:
+        given: the student's number.
+        expected: the right one.
+        problem: what to tell the student if they differ.
+
+    Example:
+        >>> rl.classroom.marking.expect_number(0.3333, 1 / 3, "Divide by all three.")
+    """
     expect_close(given, expected, problem, rtol=6e-4)
 
 
-def by_hand(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Call a student's function on copies of the arguments, and fail if it calls on regulab."""
+def by_hand(function: Callable[..., Result], *arguments: object) -> Result:
+    """Call a student's function on copies of the arguments, and fail if it calls on regulab.
+
+    Args:
+        function: the student's.
+        arguments: what to pass to it. Arrays are copied, so that it cannot change them.
+
+    Returns:
+        What the function returns.
+
+    Example:
+        >>> rl.classroom.marking.by_hand(lambda level, decay: -decay * level, 2.0, 0.5)
+        -1.0
+    """
     borrowed = []
 
     def watch(frame: FrameType, event: str, _: object) -> None:

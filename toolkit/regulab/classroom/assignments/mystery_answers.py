@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable
-from typing import Any
 
 import pandas as pd
 from IPython.display import publish_display_data
@@ -25,6 +24,7 @@ def hand_in(links: Predictions) -> None:
         >>> fit = rl.train(sim.expression, sim.known, method="quick")
         >>> found = rl.scan(fit, sim.expression)
         >>> rl.classroom.hand_in(found)
+        120 probabilities for 40 genes are recorded here. ...
     """
     table = _checked(getattr(links, "links", links))
     text = (
@@ -47,7 +47,7 @@ def handed_in(cells: Iterable[dict]) -> pd.DataFrame | None:
         return None
 
 
-def _checked(links: Any) -> pd.DataFrame:
+def _checked(links: object) -> pd.DataFrame:
     if not isinstance(links, pd.DataFrame) or not set(_COLUMNS) <= set(links) or links.empty:
         raise InputError("Hand in a scan, or a table with the columns gene, tf and probability.")
     table = links[_COLUMNS].astype({"gene": str, "tf": str})

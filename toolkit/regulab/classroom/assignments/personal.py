@@ -18,11 +18,26 @@ from regulab.kinetics import response, transcribe
 from regulab.runtime.streams import stream
 from regulab.simulation import Scenario, Simulation, simulate, true_profiles
 
+__all__ = ["evidence_data", "kinetics_data", "personal_stream", "yeast_data"]
+
 _EVERY_HOUR = slice(None, None, 10)
 
 
 def personal_stream(student: str, purpose: str) -> np.random.Generator:
-    """Random numbers that depend only on the student's id and on what they are for."""
+    """Random numbers that depend only on the student's id and on what they are for.
+
+    Args:
+        student: their id, in any letter case.
+        purpose: a name for the question. Each gets a stream of its own.
+
+    Returns:
+        A NumPy generator, at the start of that stream.
+
+    Example:
+        >>> draw = rl.classroom.personal.personal_stream
+        >>> draw("ab123", "my question").random() == draw("AB123", "my question").random()
+        True
+    """
     return stream(int.from_bytes(hashlib.sha256(id_key(student).encode()).digest()), purpose)
 
 
@@ -47,6 +62,19 @@ class KineticsData:
 
 
 def kinetics_data(student: str) -> KineticsData:
+    """A student's simulated data for the assignment on kinetics.
+
+    Args:
+        student: their id, in any letter case.
+
+    Returns:
+        A TF's `protein` over `times`, one target `gene`, two measured series (`chase` and
+        `measured`), and a whole simulated `world`.
+
+    Example:
+        >>> rl.classroom.personal.kinetics_data("ab123").chase.columns.tolist()
+        ['time', 'level']
+    """
     random = personal_stream(student, "kinetics")
     times = np.linspace(0, 18, 181)
     peak, width = random.uniform([3, 1], [8, 2])
@@ -102,6 +130,19 @@ def _predict(log_protein: FloatArray, ant: ArrayLike, bee: ArrayLike) -> FloatAr
 
 
 def evidence_data(student: str) -> EvidenceData:
+    """A student's simulated data for the assignment on evidence and ROC curves.
+
+    Args:
+        student: their id, in any letter case.
+
+    Returns:
+        One gene's `values` at `times` with their `sd`, a way to `predict` them from two weights,
+        and a whole simulated `world`.
+
+    Example:
+        >>> rl.classroom.personal.evidence_data("ab123").predict(ant=1.0, bee=0.0).shape
+        (19,)
+    """
     random = personal_stream(student, "evidence")
     profiles = true_profiles(Scenario(overlaps=(random.uniform(0.25, 0.45),)))
     log_protein = np.log([profiles.loc[profiles["tf"] == tf, "protein"] for tf in ("ANT", "BEE")])
@@ -126,6 +167,19 @@ class YeastSample:
 
 
 def yeast_data(student: str) -> YeastSample:
+    """A student's share of the real yeast cell-cycle data, which are downloaded if need be.
+
+    Args:
+        student: their id, in any letter case.
+
+    Returns:
+        The `expression` and `binding` of up to 1,200 genes, and a `tf` to look into.
+
+    Example:
+        >>> yeast = rl.classroom.personal.yeast_data("ab123")
+        >>> yeast.tf in yeast.binding.columns
+        True
+    """
     random = personal_stream(student, "yeast")
     yeast = datasets.yeast_cell_cycle()
     binding = yeast.binding.iloc[np.sort(random.permutation(len(yeast.binding))[:1200])]

@@ -1,33 +1,31 @@
 """Conditions, overlap and ROC: the two rates, the curve, and the area under it."""
 
-from typing import Any
-
 import numpy as np
 
 from regulab.classroom.exercises.exercise import Exercise
 from regulab.data import FloatArray
 
 
-def call_rates(scores: FloatArray, is_true: Any, threshold: float) -> tuple[float, float]:
+def call_rates(scores: FloatArray, is_true: np.ndarray, threshold: float) -> tuple[float, float]:
     called = scores >= threshold
     false_positive_rate = np.mean(called[~is_true])
     true_positive_rate = np.mean(called[is_true])
     return false_positive_rate, true_positive_rate
 
 
-def roc_points(scores: FloatArray, is_true: Any) -> tuple[FloatArray, FloatArray]:
+def roc_points(scores: FloatArray, is_true: np.ndarray) -> tuple[FloatArray, FloatArray]:
     ranked = is_true[np.argsort(-scores)]
     across = np.cumsum(~ranked) / np.sum(~ranked)
     up = np.cumsum(ranked) / np.sum(ranked)
     return np.append(0, across), np.append(0, up)
 
 
-def area_by_pairs(scores: FloatArray, is_true: Any) -> float:
+def area_by_pairs(scores: FloatArray, is_true: np.ndarray) -> float:
     lead = scores[is_true][:, None] - scores[~is_true]
     return np.mean(lead > 0) + 0.5 * np.mean(lead == 0)
 
 
-def _walk(ranked: Any, across: float, up: float) -> tuple[FloatArray, FloatArray]:
+def _walk(ranked: np.ndarray, across: float, up: float) -> tuple[FloatArray, FloatArray]:
     return np.append(0, np.cumsum(~ranked) / across), np.append(0, np.cumsum(ranked) / up)
 
 
