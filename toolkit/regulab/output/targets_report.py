@@ -21,7 +21,7 @@ TARGETS_LISTED, TARGETS_DRAWN, CONDITIONS_DRAWN, CONDITIONS_A_PANEL = 8, 3, 8, 4
 
 
 def _effects(links: pd.DataFrame) -> pd.Series:
-    return (links["sign"] < 0).map({True: "represses", False: "activates"})
+    return links["sign"].map({1: "activates", -1: "represses", 0: "regulates"})
 
 
 def _separation(analysis: TargetAnalysis) -> Iterator[Block]:
