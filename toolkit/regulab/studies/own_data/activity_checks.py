@@ -82,7 +82,8 @@ def hide_binding(
     genes = hidden.append(unbound)  # but no TF, whose mRNA would correlate with itself
     genes = genes[~np.isin(data.names.positions(genes), data.names.positions(tfs))]
     activities = _shapes(np.array([fit.mean_activity(tf)["mean"] for tf in tfs]), fit.points)
-    by_activity = _gene_shapes(data, genes, fit.points) @ activities.T
+    series = line_up(data).of_genes(data.names.positions(genes))
+    by_activity = _shapes(series.point_means(), fit.points) @ activities.T
     scores = {
         MODEL: _link_test_scores(data, rest[tfs], genes, options["gamma"]),
         "mean activity": pd.DataFrame(by_activity, genes, tfs),
@@ -126,10 +127,3 @@ def _shapes(rows: np.ndarray, points: pd.DataFrame) -> np.ndarray:
     means = columns.groupby(points["condition"].to_numpy()).transform("mean")
     centred = np.nan_to_num(columns - means).T
     return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
-
-
-def _gene_shapes(data: Expression, genes: pd.Index, points: pd.DataFrame) -> np.ndarray:
-    values = pd.DataFrame(data.values[data.names.positions(genes)].T)
-    means = values.groupby([data.samples["condition"], data.samples["time"]]).mean()
-    in_order = means.reindex(pd.MultiIndex.from_frame(points[["condition", "time"]]))
-    return _shapes(in_order.to_numpy().T, points)
