@@ -6,9 +6,9 @@ Inside this module draws are (quantities, chains, draws).
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # loads `stats` on first use, which a quick fit never makes
 from scipy import fft
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from regulab.data import FloatArray
 
@@ -39,7 +39,7 @@ def convergence(draws: FloatArray) -> Convergence:
 
 def _normal_scores(draws: FloatArray) -> FloatArray:
     """The normal quantile of each draw's rank, so that heavy tails do no harm."""
-    ranks = rankdata(draws.reshape(len(draws), -1), axis=1)
+    ranks = scipy.stats.rankdata(draws.reshape(len(draws), -1), axis=1)
     halves = np.arange(2 * ranks.shape[1] + 1) / 2  # tied draws share a rank, which may end in .5
     quantiles = ndtri((halves - 3 / 8) / (ranks.shape[1] + 1 / 4)).astype(np.float32)
     return quantiles[(2 * ranks).astype(int)].reshape(draws.shape)
