@@ -10,7 +10,7 @@ from scipy.special import expit, softmax
 from scipy.stats import multivariate_t
 
 import regulab as rl
-from regulab.targets.genome.densities import Curves, Mixture, misfit_share
+from regulab.targets.genome.densities import Curves, Mixture, class_shares, misfit_share
 from regulab.targets.genome.known_targets import RANKING_CEILING
 from regulab.targets.genome.listing import LISTED_SHARE, fit_listing
 from regulab.targets.genome.resemblance import resemblance
@@ -48,6 +48,7 @@ def test_the_share_of_misfits_maximises_the_likelihood():
     lead = np.where(rng.random(500) < 0.3, -9, 4) + rng.normal(0, 3, 500)
     best = minimize_scalar(lambda s: -np.log(s + (1 - s) * np.exp(lead + 1)).sum(), bounds=(0, 1))
     assert misfit_share(lead) == pytest.approx(best.x, abs=1e-4)
+    assert class_shares(np.column_stack([0 * lead, lead + 1]))[0] == pytest.approx(best.x, abs=1e-4)
 
 
 def test_a_partial_list_gives_calibrated_probabilities_and_a_random_one_gains_nothing():
@@ -96,6 +97,44 @@ def test_genes_that_no_profile_fits_do_not_drag_targets_into_the_background(swin
     plain = rl.scan(replace(found.fit, model=rl.Model.equations_only()), expression)
     assert found.grounds.background_share == pytest.approx(0.6, abs=0.1)
     assert rl.roc(found, truth).auc > rl.roc(plain, truth).auc - 0.06
+
+
+def test_a_tight_regulon_does_not_count_against_its_members():
+    sim = rl.simulate(rl.Scenario(test_genes=300, bystanders=0.5), 41)
+    found = analyse(sim.expression, sim.known)
+    ranked = found.links.sort_values("score", ascending=False).itertuples()
+    best = next(link for link in ranked if sim.truth.at[link.gene, link.tf])
+    curve = sim.expression.values[sim.expression.row(best.gene)]
+    copies = curve * np.random.default_rng(0).lognormal(0, 0.05, (40, len(curve)))
+    crowded = replace(
+        sim.expression,
+        genes=(*sim.expression.genes, *(f"copy{number}" for number in range(40))),
+        values=np.vstack([sim.expression.values, copies]),
+    )
+    again = rl.scan(found.fit, crowded).links.set_index(["gene", "tf"])["score"]
+    assert best.score > 2.5 and again[best.gene, best.tf] > best.score - 1.5
+
+
+def short_course(tfs, seed, **settings):
+    return rl.simulate(rl.studies.random_world(tfs, seed, test_genes=120, **settings), seed)
+
+
+@pytest.mark.slow
+def test_right_equations_are_believed_after_one_short_course():
+    worlds = [short_course(4 + seed % 2, seed) for seed in range(50, 56)]
+    bases = [analyse(sim.expression, sim.known).grounds.basis for sim in worlds]
+    assert bases.count("equations") >= 5
+
+
+def test_bystanders_that_fit_a_short_course_by_accident_are_counted():
+    worlds = [short_course(4, seed, bystanders=0.75) for seed in (60, 61)]
+    shares = [analyse(sim.expression, sim.known).grounds.background_share for sim in worlds]
+    assert np.mean(shares) > 0.5
+
+
+def test_equations_that_fit_but_give_known_genes_to_the_wrong_tfs_are_not_believed():
+    sim = short_course(3, 62, training_genes=60, wrong_links=1.0)
+    assert analyse(sim.expression, sim.known).grounds.basis != "equations"
 
 
 def test_where_the_equations_are_right_nothing_is_lost():

@@ -12,6 +12,7 @@ from regulab.data import FloatArray
 from regulab.targets.genome.densities import (
     Densities,
     Learned,
+    class_shares,
     misfit_chances,
     misfit_share,
 )
@@ -22,21 +23,15 @@ from regulab.targets.priors import log_total
 from regulab.targets.scan_result import Grounds
 
 # The equations suit some genes if they plainly miss at most this share of them, and the median one
-# trails the learned density by at most so many nats. On their own simulations it trails by two,
-# since that density has seen that every gene is scaled to its peak.
-_MOST_MISFIT, _WORST_LEAD = 0.25, -4.5
+# trails the learned density by at most so many nats. On their own simulations the two are level.
+_MOST_MISFIT, _WORST_LEAD = 0.25, -3.0
+_FEWEST_POINTS = 10  # with fewer, even random genes posing as TFs can fit a real genome
 _NO_MISFIT = 0.02  # on their own simulations, the equations plainly miss less than this
-_MOST_MISSED_TARGETS = 0.15  # beyond this, misfits count as background even if targets misfit too
-_POINTS_A_TF = 3  # with no more than these, the profiles can make nearly any curve
-_GENES_A_DECOY = 200
-_USUAL_DECOY_MISFIT = 0.3  # as on simulations. It stands in where misfits are too few to matter
-_FEW = 0.005  # added to shares of genes, so that a ratio of two that are nearly 0 tends to 1
-# A gene that fits the TFs by accident fits decoys too more readily than a target does. On simulated
-# bystanders that hides about half of the accidents from `most_accidents`.
-_ACCIDENT_MARGIN = 3.0
+_DECOY_GENES = 60, 200  # so many are tried under each decoy, the second lot only if there is doubt
+_LEAST_SHARE, _MOST_SHARE = 1e-4, 0.995  # no gene's class is ever certain
 # Either density can be off by a few nats. So a gene's lead is tempered, and counts for at most
 # these odds in favour of the equations and of the background. Set on simulations.
-_LEAD_POWER, _MOST_FOR, _MOST_AGAINST = 0.35, 100, 15
+_LEAD_POWER, _MOST_FOR, _MOST_AGAINST = 0.3, 100, 15
 
 
 class Suitability(NamedTuple):
@@ -49,39 +44,20 @@ class Suitability(NamedTuple):
         return self.misfit <= _MOST_MISFIT and self.lead > _WORST_LEAD
 
 
-class DecoyMisfit(NamedTuple):
-    """The share that decoy profiles plainly miss: of all genes, and of those that the TFs' own
-    profiles miss and fit."""
-
-    of_all: float
-    of_missed: float
-    of_fitted: float
-
-    def most_accidents(self, missed: float) -> float:
-        """A bound on the share of genes that fit by accident, given the share `missed`.
-
-        Genes that no profile could fit, such as flat ones, are no sign of accidents. To background
-        genes the TFs are one more decoy: as many fit only the TFs as fit only a decoy.
-        """
-        only_a_decoy = missed * (1 - self.of_missed)
-        return _ACCIDENT_MARGIN * (only_a_decoy + _FEW / 2) / (self.of_fitted + _FEW / 2)
-
-
 class BackgroundClass(NamedTuple):
     """Holds `share` of the genes: plain misfits, and genes that fit by accident.
 
     Attributes:
-        misfit: the share of plain misfits, and
-        plain: the part of that which is background. The rest are targets that the equations miss.
-        density, power, offset: another gene's log odds of being background are `offset`, less
-            `power` times the lead of the equations over `density`.
+        misfit: the share of plain misfits. Any beyond `share` are targets that were missed.
+        density: learned from the plain misfits alone. Genes that fit would teach it their own
+            curves, so that a regulon would count against its members.
+        offset: another gene's log odds of being background are this, less the tempered lead of the
+            equations over `density`.
     """
 
     share: float
     misfit: float
-    plain: float
     density: Learned
-    power: float
     offset: float = 0.0
 
     def log_odds(self, over_smooth: FloatArray, over_learned: FloatArray) -> FloatArray:
@@ -97,14 +73,14 @@ class BackgroundClass(NamedTuple):
             chances = self._replace(offset=offset)._chances(over_smooth, over_learned)
             return chances.mean() - self.share
 
-        reach = self.power * np.abs(over_learned).max() + 20
+        reach = _LEAD_POWER * np.abs(over_learned).max() + 20
         if excess(-reach) >= 0:
             return self._replace(offset=-reach)
         return self._replace(offset=brentq(excess, -reach, reach, xtol=1e-4))
 
     def _chances(self, over_smooth: FloatArray, over_learned: FloatArray) -> FloatArray:
-        plainly = self.plain * misfit_chances(over_smooth, self.misfit)
-        return plainly + (1 - plainly) * expit(self.offset - self.power * over_learned)
+        plainly = min(self.share / self.misfit, 1) * misfit_chances(over_smooth, self.misfit)
+        return plainly + (1 - plainly) * expit(self.offset - _LEAD_POWER * over_learned)
 
 
 class Background:
@@ -116,20 +92,32 @@ class Background:
         self._smooth = densities.smooth(densities.reference)
         self._over_smooth = self._overall - self._smooth
         self._learned = densities.learn(np.ones(len(survey.reference)))
-        self._leads = self._overall - self._learned.log_density(densities.reference)
-        misfit = misfit_share(self._over_smooth)
-        self.genome = Suitability(misfit, float(np.median(self._leads)))
+        lead = np.median(self._overall - self._learned.log_density(densities.reference))
+        self.genome = Suitability(misfit_share(self._over_smooth), float(lead))
+        self._missed = misfit_chances(self._over_smooth, self.genome.misfit)
+
+    @cached_property
+    def _points_and_parameters(self) -> tuple[int, int]:
+        """Of a gene's curve, whose parameters are all but its noise."""
+        job = self._survey.job
+        return len(np.unique(job.points)), len(job.first_prior().mean) - 1
 
     @property
     def can_misfit(self) -> bool:
-        """Whether there are so many points that a good fit is no accident."""
-        job = self._survey.job
-        return len(np.unique(job.points)) > _POINTS_A_TF * max(len(job.fit.tfs), 3)
+        """Whether there are so many points that the equations cannot make just any curve."""
+        points, parameters = self._points_and_parameters
+        return points >= max(parameters, _FEWEST_POINTS)
+
+    @property
+    def all_fit(self) -> bool:
+        """Whether the equations fit every gene, though they could have missed."""
+        return self.can_misfit and bool(self.genome) and self.genome.misfit < _NO_MISFIT
 
     @property
     def plainly_fit(self) -> bool:
-        """Whether the equations fit every gene, and that means something."""
-        return self.can_misfit and bool(self.genome) and self.genome.misfit < _NO_MISFIT
+        """The same with half of the points to spare, so that few genes can fit by accident."""
+        points, parameters = self._points_and_parameters
+        return self.all_fit and points >= 2 * parameters
 
     @cached_property
     def known_targets(self) -> Suitability:
@@ -140,44 +128,34 @@ class Background:
         lead = np.median(overall - self._learned.log_density(curves))
         return Suitability(misfit_share(overall - self._densities.smooth(curves)), float(lead))
 
-    @cached_property
-    def _decoys(self) -> DecoyMisfit:
-        survey, decoys = self._survey, displaced(self._survey.job.fit)
-        tried = np.arange(len(decoys) * _GENES_A_DECOY) % len(self._smooth)
-        leads = -self._smooth[tried]
-        for number, decoy in enumerate(decoys):
+    def _share_by_decoys(self) -> float:
+        """Many background genes fit the equations by accident, so plain misfits are only a part.
+
+        To such a gene the TFs' profiles are one more decoy. So its density is the mean of those
+        under each decoy, under the TFs' own profiles, and as any smooth curve. Genes that no
+        profile could fit, such as flat ones, are no sign of accidents, and have their own class.
+        """
+        survey, classes = self._survey, np.empty((0, 3))
+        decoys = [survey.job.under(decoy) for decoy in displaced(survey.job.fit)]
+        for genes in _DECOY_GENES:
             survey.progress(0.8, "Trying decoy profiles")
-            own, job = slice(number, None, len(decoys)), survey.job.under(decoy)
-            leads[own] += Glance.at(job, survey.reference[tried[own]], survey.method).overall
-        missed = misfit_chances(self._over_smooth, self.genome.misfit)[tried]
-        return DecoyMisfit(*(misfit_share(leads, genes) for genes in (1.0, missed, 1 - missed)))
+            new = slice(len(classes), genes)
+            rows, own, smooth = survey.reference[new], self._overall[new], self._smooth[new]
+            each = [own, smooth, *(Glance.at(job, rows, survey.method).overall for job in decoys)]
+            accident = log_total(np.column_stack(each)) - np.log(len(each))
+            classes = np.vstack([classes, np.column_stack([own, accident, smooth])])
+            share = 1 - class_shares(classes)[0]
+            if share < _NO_MISFIT or len(classes) == len(survey.reference):
+                break
+        return float(np.clip(share, _LEAST_SHARE, _MOST_SHARE))
 
     @cached_property
     def _fitted(self) -> tuple[BackgroundClass, FloatArray]:
-        """The class, and the reference genes' log odds of it.
-
-        Many background genes fit the equations by accident, so plain misfits are only a part. To
-        decoys every gene is background, so they show how large a part, as in Storey's (2002) share
-        of true nulls. Hidden known targets show how many true targets are missed too.
-        """
-        missed, by_decoys = self.genome.misfit, _USUAL_DECOY_MISFIT
-        share, floor = missed / by_decoys, 0.0
-        if not self.plainly_fit:
-            of_targets = self.known_targets.misfit if self._survey.has_known else 0
-            # One or two missed targets may be chance, so they count less the rarer they are.
-            floor = min(of_targets**2 / missed, missed, _MOST_MISSED_TARGETS)
-            by_decoys = self._decoys.of_all
-            # If decoys fit every gene too, nothing speaks for the TFs, and this tends to 1.
-            share = (missed - floor + _FEW) / (max(by_decoys - floor, 0) + _FEW)
-            share = min(share, missed + self._decoys.most_accidents(missed))
-        share, power = min(share, 1 - _FEW), _LEAD_POWER * min(by_decoys / _USUAL_DECOY_MISFIT, 1)
-        plain, leads = min(1 - floor / missed, share / missed), self._leads
-        fitted = BackgroundClass(share, missed, plain, self._learned, power)
-        fitted = fitted.calibrated(self._over_smooth, leads)
-        for _ in range(0 if self.plainly_fit else 2):  # learn again, without the likely targets
-            density = self._densities.learn(expit(fitted.log_odds(self._over_smooth, leads)) + 0.01)
-            leads = self._overall - density.log_density(self._densities.reference)
-            fitted = fitted._replace(density=density).calibrated(self._over_smooth, leads)
+        """The class, and the reference genes' log odds of it."""
+        missed, density = self.genome.misfit, self._densities.learn(self._missed)
+        share = missed if self.plainly_fit else self._share_by_decoys()
+        leads = self._overall - density.log_density(self._densities.reference)
+        fitted = BackgroundClass(share, missed, density).calibrated(self._over_smooth, leads)
         return fitted, fitted.log_odds(self._over_smooth, leads)
 
     @property
@@ -251,9 +229,9 @@ class Background:
             return (first,)
         if self.fitted.share < 0.01:
             return first, "Fewer than 1% of the genes seem to follow something else."
-        decoys = "" if self.plainly_fit else f", and decoy profiles miss {self._decoys.of_all:.1%}"
+        decoys = "" if self.plainly_fit else " Decoy profiles show how many more fit by accident."
         return (
             first,
-            f"They plainly miss {self.genome.misfit:.1%} of the genes{decoys}. Others fit by "
-            f"accident, so {self.fitted.share:.0%} are taken to follow something else.",
+            f"They plainly miss {self.genome.misfit:.1%} of the genes.{decoys} In all, "
+            f"{self.fitted.share:.0%} are taken to follow something else.",
         )

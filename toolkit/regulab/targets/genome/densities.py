@@ -1,6 +1,7 @@
-"""Describe genes' curves without any equation, by mixtures of multivariate Student-t densities.
+"""Describe genes' curves without any equation, by multivariate Student-t densities.
 
-`smooth` asks only that a curve be smooth. `learned` is fitted to the genome's own curves.
+`smooth` asks only that a curve be smooth. `learn` fits a density to the genome's own curves, with
+one centre: a mixture would give a tight regulon a cluster of its own, which no equation can beat.
 """
 
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from scipy.special import gammaln, softmax
 from regulab.data import FloatArray
 from regulab.runtime.resources import require_memory
 from regulab.targets.engine.scanning.job import Job
-from regulab.targets.genome.resemblance import unit
 from regulab.targets.grid import IntArray, scale_levels
 from regulab.targets.noise import PEAK, noise_profile
 from regulab.targets.priors import log_total
@@ -21,12 +21,9 @@ _DEGREES_OF_FREEDOM = 15  # tails that allow one gene to be noisier than another
 # The smooth class: length scales (on `Grid.clock`), variances relative to the typical gene's,
 # and correlations between conditions.
 _LENGTHS, _HEIGHTS, _LIKENESSES = (2, 4, 8), (0.15, 1, 2.5), (0.3, 0.9)
-# The learned class: at most so many clusters, one for so many genes, and few steps, as it only has
-# to be roughly right.
-_CLUSTERS, _GENES_A_CLUSTER, _EM_STEPS = 5, 60, 3
-_PSEUDO_GENES = 10  # the weight of the pooled covariance in each cluster's
 _LEAST_VARIANCE = 0.7  # in any direction, where the noise has variance 1
 _HEAD_START = 1.0  # in nats: the smooth class knows the level of genes scaled to their peak
+_EM_STEPS = 300
 _NUMBERS_AT_ONCE = 2_000_000  # bounds the memory
 
 
@@ -160,42 +157,24 @@ class Densities:
         return Learned(*(self._fit(self.reference.take(own), weights[own]) for own in halves))
 
     def _fit(self, curves: Curves, weights: FloatArray) -> Mixture:
-        """A few steps of expectation maximisation, from clusters around the first genes."""
-        values = curves.values
-        if not len(values):
-            return self._smooth
-        centred = values - values.mean(axis=1, keepdims=True)
-        clusters = int(np.clip(weights.sum() // _GENES_A_CLUSTER, 1, _CLUSTERS))
-        seeds = centred[np.argsort(weights < np.median(weights), kind="stable")[:clusters]]
-        members = np.eye(clusters)[(centred @ unit(seeds).T).argmax(axis=1)]
-        mixture = self._moments(values, members * weights[:, None])
-        complete = curves._replace(missing=np.zeros_like(curves.missing))
-        for _ in range(_EM_STEPS - 1 if clusters > 1 else 0):
-            members = softmax(mixture.log_parts(complete), axis=1)
-            mixture = self._moments(values, members * weights[:, None])
-        return mixture
-
-    def _moments(self, values: FloatArray, members: FloatArray) -> Mixture:
-        sizes = members.sum(axis=0) + 1e-9
-        centres = members.T @ values / sizes[:, None]
-        apart = values - centres[:, None]
-        squares = (apart * members.T[..., None]).mT @ apart
-        pooled = squares.sum(axis=0) + self._smooth.scatter.mean(axis=0)
-        pooled /= sizes.sum() + 1
-        scatter = (squares + _PSEUDO_GENES * pooled) / (sizes + _PSEUDO_GENES)[:, None, None]
-        variances, axes = np.linalg.eigh(scatter)
-        scatter = (axes * np.maximum(variances, _LEAST_VARIANCE)[:, None]) @ axes.mT
-        return Mixture(np.log(sizes / sizes.sum()), centres, scatter)
+        """The weighted mean and covariance, with the smooth class as one more gene."""
+        genes, usual = weights.sum() + 1, self._smooth
+        centre = (weights @ curves.values + usual.centres[0]) / genes
+        apart = curves.values - centre
+        squares = (apart.T * weights) @ apart + usual.scatter.mean(axis=0)
+        variances, axes = np.linalg.eigh(squares / genes)
+        scatter = (axes * np.maximum(variances, _LEAST_VARIANCE)) @ axes.T
+        return Mixture(np.zeros(1), centre[None], scatter[None])
 
 
 class Learned(NamedTuple):
-    """Mixtures fitted to the genes with even and with odd hashes."""
+    """Densities fitted to the genes with even and with odd hashes."""
 
     even: Mixture
     odd: Mixture
 
     def log_density(self, curves: Curves) -> FloatArray:
-        """Cross-fitted: each gene is judged by the mixture that has not seen it."""
+        """Cross-fitted: each gene is judged by the density that has not seen it."""
         result = np.empty(len(curves.hashes))
         for half, mixture in enumerate((self.odd, self.even)):
             own = curves.hashes % 2 == half
@@ -203,7 +182,16 @@ class Learned(NamedTuple):
         return result + curves.log_jacobian
 
 
-def misfit_share(lead: FloatArray, weights: FloatArray | float = 1.0) -> float:
+def class_shares(log_densities: FloatArray) -> FloatArray:
+    """The likeliest shares of the genes, for (genes, classes), by expectation maximisation."""
+    densities, classes = softmax(log_densities, axis=1), log_densities.shape[1]
+    shares = np.full(classes, 1 / classes)
+    for _ in range(_EM_STEPS):
+        shares *= 1 / (densities @ shares) @ densities / len(densities)
+    return shares
+
+
+def misfit_share(lead: FloatArray) -> float:
     """The share of genes that the equations plainly miss, by maximum likelihood.
 
     `lead` is each gene's log evidence under the equations, less its smooth log density.
@@ -211,7 +199,7 @@ def misfit_share(lead: FloatArray, weights: FloatArray | float = 1.0) -> float:
     ratio = _likelihood_ratio(lead)
 
     def slope(share: float) -> float:
-        return float((weights * (1 - ratio) / (share + (1 - share) * ratio)).sum())
+        return float(((1 - ratio) / (share + (1 - share) * ratio)).sum())
 
     low, high = 1e-4, 1 - 1e-4
     return low if slope(low) <= 0 else high if slope(high) >= 0 else brentq(slope, low, high)
