@@ -229,9 +229,9 @@ class Background:
             return (first,)
         if self.fitted.share < 0.01:
             return first, "Fewer than 1% of the genes seem to follow something else."
-        decoys = "" if self.plainly_fit else " Decoy profiles show how many more fit by accident."
+        decoys = "" if self.plainly_fit else ", and decoy profiles show that more fit by accident"
         return (
             first,
-            f"They plainly miss {self.genome.misfit:.1%} of the genes.{decoys} In all, "
+            f"They plainly miss {self.genome.misfit:.1%} of the genes{decoys}. In all, "
             f"{self.fitted.share:.0%} are taken to follow something else.",
         )
