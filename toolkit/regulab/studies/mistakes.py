@@ -66,7 +66,7 @@ class Repeats:
             retried, same = REPEATS - retried, REPEATS - same
         again = f"in {same} of {REPEATS} fresh measurements"
         if called == true:
-            return f"{facts} The scan is also right {again}."
+            return f"{facts} The scan is right {again}."
         if max(retried, same) < REPEATS / 2:
             return (
                 f"{facts} The scan tries random guesses, and here they were unlucky: on the same "

@@ -9,6 +9,7 @@ import pandas as pd
 
 from regulab.data import FloatArray, Network
 from regulab.data.display import as_notebook_html, number
+from regulab.data.phrases import counted
 from regulab.targets.grid import Grid
 from regulab.targets.model import Method, Model
 
@@ -59,7 +60,7 @@ class Diagnostics:
         least = "" if np.isnan(self.least_ess) else f" (smallest {self.least_ess:.0f})"
         figures = (
             f"{self.chains} chains of {self.draws} draws, median ESS {self.ess:.0f}{least}, "
-            f"largest R-hat {self.r_hat:.3f}, {self.divergences} divergences"
+            f"largest R-hat {self.r_hat:.3f}, {counted(self.divergences, 'divergence')}"
         )
         if self.moved_chains:
             figures += f", after {self.moved_chains} left a mode of negligible weight"
