@@ -2,6 +2,7 @@
 
 python3 start.py                  open the first lesson
 python3 start.py test [OPTIONS]   run the tests, passing any options to pytest
+python3 start.py test --quick     leave out the slow ones
 python3 start.py site [--draft]   build the website in site/
 """
 
@@ -44,14 +45,10 @@ def main(arguments: list[str]) -> int:
         return 0
     if arguments[:1] == ["test"]:
         install(".[test]")
-        command = [
-            PYTHON,
-            "-m",
-            "pytest",
-            "--numprocesses=auto",
-            "--maxprocesses=4",
-            *arguments[1:],
-        ]
+        # Each worker takes one stretch of the tests, so that few fixtures are made twice.
+        workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+        options = ["-m=not slow" if each == "--quick" else each for each in arguments[1:]]
+        command = [PYTHON, "-m", "pytest", *workers, *options]
     elif arguments[:1] == ["site"]:
         install(".[site]")
         command = [PYTHON, "-m", "website", *arguments[1:]]
