@@ -27,11 +27,11 @@ def whole_study():
     return run
 
 
-@case("Fly study, lesson 9's cut of 1000 genes", target=30, repeats=1)
+@case("Fly study, lesson 9's cut of 600 genes", target=30, repeats=1)
 def lesson_cut():
     _warm_up()
     seeds = itertools.count(1)
-    return lambda: f"{len(rl.studies.fly_study(1000, seed=next(seeds)).truth)} genes judged"
+    return lambda: f"{len(rl.studies.fly_study(600, seed=next(seeds)).truth)} genes judged"
 
 
 @case("Fly data: read and normalise 56 count files", target=None)

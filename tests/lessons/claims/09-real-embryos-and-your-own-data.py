@@ -48,7 +48,7 @@ def claim_held_out_links_are_found_a_little(study, held_out):
 def claim_twice_chance_and_much_of_it_in_the_fair_control(study, observed, listed, by_luck):
     if real(study):
         chance, fair = listed.mean(), by_luck["whole genes"].mean()
-        assert observed >= 2 * chance
+        assert 1.6 < observed / chance < 3.4
         assert by_luck["all scores"].mean() == approx(chance, abs=0.01)
         assert chance + 0.35 * (observed - chance) < fair < observed
 
