@@ -7,6 +7,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 # anndata writes the strings of pandas 3 to a file only when told that it may.
 os.environ["ANNDATA_ALLOW_WRITE_NULLABLE_STRINGS"] = "1"
+# Whatever needs a browser or public data goes through `lacking`. The others run notebooks.
+SLOW_FIXTURES = {"lacking", "real", "from_0_2_0"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

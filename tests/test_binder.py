@@ -72,6 +72,7 @@ def test_idle_kernels_are_stopped_but_a_hosts_limit_wins(config, hosts, seconds)
     assert AsyncMappingKernelManager(config=merged).cull_idle_timeout == seconds
 
 
+@pytest.mark.slow
 def test_a_path_in_the_repository_opens_its_copy(tmp_path):
     """Binder's "File to open" asks for doc/tree/PATH."""
     shutil.copy(BINDER / "jupyter_server_config.py", tmp_path)

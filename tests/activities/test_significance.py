@@ -33,6 +33,7 @@ def test_adjustment_matches_scipy(p_values):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [{}, {"shared": 0.0}, {"noise_spread": 0.6}])
 def test_about_one_call_in_twenty_is_false_and_most_links_are_found(settings):
     table = false_calls(range(21, 25), **settings)
@@ -46,6 +47,7 @@ def test_pure_noise_passes_the_score_but_not_q():
     assert called["q <= 0.05"] < 3 and called["score > 2"] > 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("situation", "false", "found"),
     [

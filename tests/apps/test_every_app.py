@@ -10,8 +10,17 @@ import pytest
 from PIL import Image
 
 import regulab as rl
+from regulab.apps import stress_test, two_models
+
+pytestmark = pytest.mark.slow
 
 APPS = sorted(set(rl.apps.__all__) - {"App", "wait_for_all"})
+# Where the other controls stand while one is tried: the defaults would take far longer.
+LIGHT = {
+    "NarrowingBands": {"method": "quick"},
+    "Sweep": {"seeds": 1},
+    "Workbench": {"test_genes": 100},
+}
 
 
 def ends(control):
@@ -57,9 +66,18 @@ def assert_drawing_again_changes_nothing(app):
     assert state() == before
 
 
+@pytest.fixture(autouse=True)
+def few_genes(monkeypatch):
+    """For the apps that have no control for it. Lessons 6 and 8 run them at full size."""
+    monkeypatch.setattr(stress_test, "CLEAN", stress_test.CLEAN.replace(test_genes=60))
+    small = rl.load_scenario("paper").replace(test_genes=100)
+    monkeypatch.setattr(two_models, "load_scenario", lambda name: small)
+
+
 @pytest.mark.parametrize("name", APPS)
 def test_each_control_at_both_ends_gives_a_plot_or_a_sentence(name):
     app = getattr(rl.apps, name)()
+    app.set(**LIGHT.get(name, {}))
     if not app.automatic:
         app.refresh()
     app.wait()

@@ -9,6 +9,8 @@ import pytest
 import regulab as rl
 from regulab.output import write_dataset
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def app(tmp_path):

@@ -15,6 +15,8 @@ import regulab as rl
 from regulab.apps.workbench import yeast_panel
 from regulab.studies.papers.yeast_fits import SIMULATED, YeastFit, yeast_fit
 
+pytestmark = pytest.mark.slow
+
 SMALL = rl.load_scenario("teaching").replace(test_genes=100, training_genes=10)
 PROFILES, HEAT, ROC, YEAST, GENE = range(5)
 

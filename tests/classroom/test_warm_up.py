@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from regulab.classroom.lab.warm_up import compiling_in_background
 
@@ -30,6 +31,7 @@ with compiling_in_background() as process:
 """
 
 
+@pytest.mark.slow
 def test_every_kernel_is_reached():
     assert subprocess.check_output([sys.executable, "-c", KERNELS_NOT_REACHED], text=True) == ""
 

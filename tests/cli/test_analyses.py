@@ -12,6 +12,8 @@ from regulab.activities import simulate_yeast
 from regulab.cli import main
 from regulab.output import write_dataset
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = {"ANT": "<b>", "BEE": "$x^$", "CAR": "=1+1"}
 
 

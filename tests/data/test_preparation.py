@@ -31,6 +31,7 @@ def renamed(expression, **names):
     return replace(expression, genes=tuple(names.get(gene, gene) for gene in expression.genes))
 
 
+@pytest.mark.slow
 def test_every_entry_point_gives_the_same_links(sim, tmp_path):
     """Counts with a weak TF, a list in another case, one of its TFs, and binding by aliases."""
     counts = (300 * wide(sim.expression)).round()

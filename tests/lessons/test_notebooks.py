@@ -45,6 +45,7 @@ def sources(notebook, kind):
     return [cell.source for cell in notebook.cells if cell.cell_type == kind]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_it_runs_cleanly_and_its_claims_hold(name, tmp_path):
     notebook = read(name)
@@ -86,21 +87,36 @@ def test_its_exercises_start_unfinished(name):
     assert len(checked) >= (0 if name.startswith("00") else 2)
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_cell_that_opens_an_app_needs_no_other_cell(name):
-    for source in sources(read(name), "code"):
-        if re.search(r"rl\.apps\.[A-Z]", source):
-            names = symtable.symtable(source, name, "exec").get_symbols()
-            free = {one.get_name() for one in names if not (one.is_assigned() or one.is_imported())}
-            assert free <= set(dir(builtins)), source
+def borrowed_names(code):
+    """The names that this code uses, in its functions too, and does not define."""
+    tables = [symtable.symtable(code, "cell", "exec")]
+    own = {one.get_name() for one in tables[0].get_symbols() if one.is_local()}
+    for table in tables:
+        tables += table.get_children()
+    used = {one.get_name() for table in tables for one in table.get_symbols() if one.is_global()}
+    return used - own - set(dir(builtins))
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_cell_with_an_app_needs_no_other_cell(name):
     for source in sources(read(name), "code"):
         if re.search(r"rl\.apps\.[A-Z]", source):
-            names = symtable.symtable(source, name, "exec").get_symbols()
-            assert {each.get_name() for each in names if not each.is_local()} <= set(dir(builtins))
+            assert not borrowed_names(source), source
+
+
+def test_the_whole_story_fills_90_minutes_with_sections_that_need_no_earlier_one():
+    """After a lost connection, a student starts again at the top of their section."""
+    cells, sections, so_far = read("the-whole-story").cells, [], ""
+    for cell in cells:
+        if cell.cell_type == "code":
+            so_far += f"{cell.source}\n"
+            assert not borrowed_names(so_far), cell.source
+        elif heading := re.match(r"## (\d\. \w+)", cell.source):
+            sections.append(heading[1])
+            so_far = ""
+    minutes = dict(re.findall(r"\| (\d\. \w+) \| (\d+) \|", cells[0].source))
+    assert list(minutes) == sections
+    assert sum(map(int, minutes.values())) == 90
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -88,6 +88,7 @@ def test_the_scans_evidence_is_the_plain_models(priors):
     np.testing.assert_allclose(links, expected, atol=0.06)
 
 
+@pytest.mark.slow
 def test_the_truth_ranks_uniformly_among_the_draws():
     assert p_values(ranks(SMALL, worlds=80, chains=1, draws=57, seed=0)).min() > 0.0005
 
@@ -99,6 +100,7 @@ class Sluggish(np.random.Generator):
         return 0.8 * super().standard_normal(*arguments)
 
 
+@pytest.mark.slow
 def test_the_same_check_fails_for_a_wrong_sampler(monkeypatch):
     stream = chains.stream
     monkeypatch.setattr(chains, "stream", lambda *key: Sluggish(stream(*key).bit_generator))

@@ -20,11 +20,14 @@ def mystery_with(kind, edition=EDITION):
     return draw_mystery(secret, "ada", edition)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS[:2])  # those that training could put down to TF mRNA
 def test_the_defaults_earn_at_most_half(kind):
     mystery = mystery_with(kind)
     yardstick = Yardstick.measure(mystery)
-    default = rl.scan(rl.train(mystery.expression, mystery.known), mystery.expression).links
+    # On such data the chains do not converge, and would run to the end of any budget.
+    fit = rl.train(mystery.expression, mystery.known, max_draws=200)
+    default = rl.scan(fit, mystery.expression).links
     for trust in (1, 0.8, 0.5):  # hedging is no substitute for finding the fault
         hedged = default.assign(probability=0.5 + trust * (default["probability"] - 0.5))
         assert yardstick.mark(mystery, hedged)[0] <= 0.5

@@ -7,6 +7,8 @@ from nbformat import v4
 from regulab.classroom.course import preprocessors
 from regulab.cli import main
 
+pytestmark = pytest.mark.slow
+
 
 def test_each_submission_gets_a_stated_outcome(tiny, capsys):
     tiny.submit("ada", tiny.solved("ada"), name="my homework (1).ipynb")

@@ -100,6 +100,7 @@ class Term:
                     assert name not in row.notes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_any_order_of_events_gives_each_answer_the_mark_that_it_was_given(tiny, seed):
     term = Term(tiny, seed)

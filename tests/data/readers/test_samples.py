@@ -188,6 +188,7 @@ def draw_names(pick):
         yield separator.join(filter(None, (parts[at] for at in order))), condition, time
 
 
+@pytest.mark.slow
 def test_no_naming_scheme_gives_another_design_unasked():
     pick, outcomes = random.Random(0).choice, []
     for _ in range(300):

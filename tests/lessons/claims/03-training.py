@@ -5,6 +5,7 @@ from pytest import approx
 from scipy.stats import lognorm, norm
 
 import regulab as rl
+from regulab.apps.narrowing_bands import _scenario
 from regulab.studies import band_coverage
 
 
@@ -89,7 +90,10 @@ def claim_genes_and_conditions_narrow_the_bands(bands_app):
 def claim_quick_bands_are_wide_with_much_data_and_too_sure_with_little(bands_app):
     full = bands(bands_app, genes=30, conditions=2, method="full")[0]
     assert bands(bands_app, method="quick")[0] > 1.1 * full
-    assert bands(bands_app, genes=3, conditions=1)[1] < 0.9
+    # With so little, a quick fit's bands depend much on its random start.
+    sim = rl.simulate(_scenario({"genes": 3, "conditions": 1}))
+    fits = (rl.train(sim.expression, sim.known[:3], method="quick", seed=n) for n in range(12))
+    assert np.mean([band_coverage(fit, sim.profiles) for fit in fits]) < 0.92
 
 
 def p53_curves(app, sign):

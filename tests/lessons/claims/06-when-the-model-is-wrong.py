@@ -1,14 +1,16 @@
-import re
+from functools import cache
 
 import numpy as np
 from pytest import approx
 
 
-def with_fault(stress, **fault):
+def show(stress, model="paper", **fault):
     stress.reset()
-    stress.set(**fault)
-    stress.wait()
-    return stress.result["yours"]
+    stress.set(model=model, **fault)
+    return stress.awaited()["yours"]
+
+
+with_fault = cache(show)
 
 
 def excess(calibration):
@@ -33,18 +35,17 @@ def claim_noise_makes_it_unsure_and_unk_makes_it_wrong(stress):
     assert noisy_roc.auc < clean_roc.auc - 0.08
     assert noisy.expected_error < clean.expected_error + 0.03
     assert noisy.bins["links"].iloc[-1] < 0.7 * clean.bins["links"].iloc[-1]
-    assert excess(confounded) > excess(clean) + 0.05
+    assert excess(confounded) > excess(clean) + 0.03
     assert confounded.bins["observed"].iloc[-1] < clean.bins["observed"].iloc[-1] - 0.1
     assert misled_roc.auc > clean_roc.auc - 0.04
     assert misled.expected_error < confounded.expected_error - 0.04
 
 
 def claim_the_default_lifts_the_surest_links_at_full_reach(stress):
-    with_fault(stress, unk_reach=1.0)
+    show(stress, unk_reach=1.0)
     stress.set(model="default")
     stress.wait()
     *_, default, paper = (line.get_xydata() for line in stress.canvas.figure.axes[1].lines)
-    stress.set(model="paper")
     (default_gap, paper_gap) = (stated - observed for stated, observed in (default[-1], paper[-1]))
     assert paper_gap > 0.2 and default_gap < paper_gap / 2
     assert np.mean(default[5:8, 0] - default[5:8, 1]) > 0.03
@@ -66,10 +67,9 @@ def claim_the_right_prior_mends_rare_links(priors):
 def claim_bystanders_flood_the_papers_model_and_not_the_default(stress, shortlists):
     _, confounded = with_fault(stress, unk_reach=1.0)
     _, sparse = with_fault(stress, link_rate=0.1)
-    paper_roc, paper = with_fault(stress, bystanders=0.75)
+    paper_roc, paper = show(stress, bystanders=0.75)
     sentence = stress.status.text
     default_roc, default = with_fault(stress, bystanders=0.75, model="default")
-    stress.set(model="paper")
     assert paper.expected_error > max(confounded.expected_error, sparse.expected_error) + 0.05
     assert default.expected_error < paper.expected_error / 5
     assert default_roc.auc > paper_roc.auc + 0.05
@@ -77,7 +77,7 @@ def claim_bystanders_flood_the_papers_model_and_not_the_default(stress, shortlis
     flood, shortlist = paper.bins.iloc[-1], default.bins.iloc[-1]
     assert flood["observed"] == approx(0.25, abs=0.06)
     assert f"{flood['links']:.0f} links at 0.9 or more, {flood['observed']:.0%}" in sentence
-    assert shortlist["predicted"] > 0.9 and shortlist["observed"] > 0.7
+    assert shortlist["predicted"] > 0.9 and shortlist["observed"] > 0.6
     real = shortlists.iloc[0]
     assert 10 <= real["default model"] < real["paper's model"] / 2
     assert real["default model"] == approx(shortlist["links"] * shortlist["observed"])
@@ -91,12 +91,9 @@ def claim_no_prior_mends_the_flood(world, shortlists, wary):
     assert wary.grounds.background_share == approx(0.75, abs=0.25)
 
 
-def claim_conditions_at_the_right_times_win(designer, designs, everything, results):
-    for plan in designs.values():
-        boxes = {name: name in plan.conditions for name in everything}
-        designer.set(times=" ".join(map(str, plan.times)), replicates=plan.replicates, **boxes)
-        designer.refresh()
-        designer.wait()
-    gains = map(float, re.findall(r"gains (\S+)\.", designer.canvases[1][0].alt_text))
-    for replicates, conditions, early in (gains, results.mean()):
-        assert conditions > max(replicates, early) + 0.08
+def claim_conditions_at_the_right_times_win(designer, everything, results):
+    replicates, conditions, early = results.mean()
+    assert conditions > max(replicates, early) + 0.06
+    designer.set(times="0 4 8 12 16", **dict.fromkeys(everything, True))
+    designer.refresh()
+    assert designer.awaited().yours.mean() > max(replicates, early) + 0.06

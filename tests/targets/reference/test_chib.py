@@ -5,6 +5,8 @@ import pytest
 
 import regulab as rl
 
+pytestmark = pytest.mark.slow
+
 BRIEF = {"chains": 8, "steps": 240}
 
 
