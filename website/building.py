@@ -20,7 +20,7 @@ def build(site: Path, draft: bool = False) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         sources, built = Path(scratch, "sources"), Path(scratch, "built")
         pages.write_manual(sources)
-        lessons.write(sources, binder, executed=not draft)
+        lessons.write(sources, built, binder, executed=not draft)
         reference.write(sources)
         front_page.write(sources, built, recording.DRAFT if draft else recording.FULL, binder)
         print("Writing the pages", flush=True)

@@ -11,6 +11,7 @@ from regulab.datasets.download import SOURCES, DataUnavailable, fetch, is_missin
 from website import ROOT
 
 FOLDER = ROOT / "website/.cache"
+_CODE = ("toolkit/regulab/**/*.*", "synthetic/*.toml", "website/kernel.py")
 _MOST_BYTES = "200M"
 Result = TypeVar("Result")
 
@@ -41,6 +42,6 @@ def _call(function: Callable[..., Result], stamp: object, arguments: tuple) -> R
 
 @cache
 def _toolkit_stamp() -> str:
-    files = sorted([*ROOT.glob("toolkit/regulab/**/*.*"), *ROOT.glob("synthetic/*.toml")])
+    files = sorted(path for pattern in _CODE for path in ROOT.glob(pattern))
     contents = [path.read_bytes() for path in files if "__pycache__" not in path.parts]
     return joblib.hash([contents, [name for name in SOURCES if is_missing(name)]])

@@ -10,10 +10,9 @@ from traitlets.config import Config
 
 from website import ROOT
 
-# Apps work in the background, and a still that comes after its cell has ended would be lost.
-_SETUP = """
-%config InlineBackend.figure_format = "retina"
-get_ipython().events.register("post_run_cell", lambda _: __import__("regulab").apps.wait_for_all())
+_SETUP = f"""
+__import__("sys").path.append({str(ROOT)!r})
+%load_ext website.kernel
 """
 _ENCRYPTED = Config({"KernelManager": {"transport_encryption": "auto"}})
 _WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -22,9 +21,13 @@ _WIDGET = "application/vnd.jupyter.widget-view+json"
 def outputs_of(code: list[str]) -> list[list[NotebookNode]]:
     """Each cell's outputs, from a fresh kernel in a copy of the lessons' folder."""
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, [_SETUP, *code])])
+    client = NotebookClient(notebook, store_widget_state=False, config=_ENCRYPTED)
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "lessons/figures", f"{folder}/figures")
-        NotebookClient(notebook, store_widget_state=False, config=_ENCRYPTED).execute(cwd=folder)
+        # `client.execute` would take Ctrl+C for itself, and turn it into a traceback.
+        with client.setup_kernel(cwd=folder):
+            for index, cell in enumerate(notebook.cells):
+                client.execute_cell(cell, index)
     return [[*filter(_lasts, cell.outputs)] for cell in notebook.cells[1:]]
 
 

@@ -1,27 +1,45 @@
 """Checks that a built site is whole."""
 
+from html.parser import HTMLParser
+from os.path import normpath
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from bs4 import BeautifulSoup
+
+class _Page(HTMLParser):
+    """A page's anchors, and each address that it uses, with the tag that does."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.anchors: set[str] = {""}
+        self.uses: set[tuple[str, str]] = set()
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        for key, value in attrs:
+            if key == "id":
+                self.anchors.add(value or "")
+            elif key in ("href", "src", "srcset"):
+                self.uses.add((tag, value or ""))
 
 
 def broken_links(site: Path) -> list[str]:
     """Each link that leads nowhere, and each picture, script or style that is not in the site."""
     site = site.resolve()
-    anchors, uses = {}, []
-    for page in site.rglob("*.html"):
-        soup = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
-        anchors[page] = {"", *(tag["id"] for tag in soup.find_all(id=True))}
-        for key in ("href", "src"):
-            uses += [(page, tag.name, str(tag[key])) for tag in soup.select(f"[{key}]")]
+    files = {path for path in site.rglob("*") if path.is_file()}
+    pages = {path: _Page(path) for path in files if path.suffix == ".html"}
 
     def works(page: Path, tag: str, address: str) -> bool:
         parts = urlsplit(address)
         if parts.scheme or parts.netloc:
             return parts.scheme == "data" or (tag == "a" and parts.scheme != "file")
-        target = (page.parent / unquote(parts.path)).resolve() if parts.path else page
-        there = target.is_file() and target.is_relative_to(site)
-        return there and unquote(parts.fragment) in anchors.get(target, {""})
+        target = Path(normpath(page.parent / unquote(parts.path))) if parts.path else page
+        anchors = pages[target].anchors if target in pages else {""}
+        return target in files and unquote(parts.fragment) in anchors
 
-    return sorted(f"{use[0].relative_to(site)}: {use[2]}" for use in set(uses) if not works(*use))
+    return sorted(
+        f"{path.relative_to(site)}: {address}"
+        for path, page in pages.items()
+        for tag, address in page.uses
+        if not works(path, tag, address)
+    )

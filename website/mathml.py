@@ -11,6 +11,8 @@ from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
 _FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # few computers have a font for mathematics
+# Where MathML's spacing is not TeX's: names of functions, the times sign and the slash.
+_SPACES = {"ln|log|exp": 0.17, "&#x000D7;": 0.22, "&#x0002F;": 0}
 
 
 def setup(app: Sphinx) -> None:
@@ -32,9 +34,11 @@ def _block(writer: HTML5Translator, node: nodes.math_block) -> None:
 
 
 def _mathml(latex: str, display: str) -> str:
-    """Unlike TeX, MathML leaves no space around the name of a function."""
-    spaced = r'<mo lspace="0.17em" rspace="0.17em">\1</mo>'
-    return re.sub("<mi>(ln|log|exp)</mi>", spaced, convert(latex, display=display))
+    mathml = convert(latex, display=display)
+    for symbol, space in _SPACES.items():
+        spaced = rf'<mo lspace="{space}em" rspace="{space}em">\1</mo>'
+        mathml = re.sub(f"<m[io]>({symbol})</m[io]>", spaced, mathml)
+    return mathml
 
 
 def _copy_font(app: Sphinx, error: Exception | None) -> None:

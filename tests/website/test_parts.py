@@ -1,13 +1,14 @@
-import base64
-import io
 import subprocess
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
+from matplotlib.figure import Figure
 from PIL import Image
 
 from website import ROOT, BuildError, caching, lessons
 from website.binder import binder_address
+from website.kernel import describe
 from website.links import broken_links
 from website.pages import with_site_links
 
@@ -62,17 +63,40 @@ def test_links_are_rewritten_but_not_in_code_and_never_to_solutions(tmp_path):
         rewritten("[a](gone.py)")
 
 
-def test_a_lesson_gets_its_apps_final_picture_and_runs_once(tmp_path, monkeypatch):
-    monkeypatch.setattr(caching, "FOLDER", tmp_path)
+def test_a_plot_is_described_by_its_labels_and_its_curves():
+    figure = Figure()
+    left, right = figure.subplots(1, 2, sharey=True)
+    left.plot([0, 2, 4, 6], [0, 3, 1, 1e-9], label="ANT")
+    left.plot([0, 6], [1, 1], "o", label="measured")
+    left.set(title="c1", xlabel="time", ylabel="protein")
+    left.legend()
+    right.bar([0, 1], [2, 3])
+    assert describe(figure) == (
+        "2 panels. c1. Plot of protein against time. ANT goes from 0 to 0, with a peak of 3 at 2. "
+        "Also shown: measured. Bar chart of protein."
+    )
+
+
+@pytest.mark.slow
+def test_a_lesson_runs_once_and_gets_its_pictures_and_hints(tmp_path, monkeypatch):
+    monkeypatch.setattr(caching, "FOLDER", tmp_path / "cache")
+    code = [
+        "import regulab as rl\nrl.apps.Kinetics()",
+        "from matplotlib import pyplot\npyplot.title('<mine>');",
+        "def euler_step(level, production, decay, step): return ...\nrl.check(euler_step)",
+        "import uuid\nprint(uuid.uuid4())",
+    ]
 
     def run():
-        code = ["import regulab as rl\nrl.apps.Kinetics()", "import uuid\nprint(uuid.uuid4())"]
         notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, code)])
-        lessons.add_outputs(notebook)
-        return [cell.outputs for cell in notebook.cells]
+        lessons.add_outputs(notebook, tmp_path)
+        return [output for cell in notebook.cells for output in cell.outputs]
 
-    (still,), printed = run()
-    assert "when you run the notebook" in still.data["text/html"]
-    picture = Image.open(io.BytesIO(base64.b64decode(still.data["image/png"])))
+    *shown, printed = run()
+    still, plot, check = (BeautifulSoup(each.data["text/html"], "html.parser") for each in shown)
+    assert "when you run the notebook" in still.text
+    picture = Image.open(tmp_path / still.img["src"].removeprefix("../"))
     assert picture.convert("HSV").getextrema()[1][1] > 200  # a curve in colour
-    assert run()[1] == printed
+    assert plot.img["alt"] == "<mine>." and not plot.text
+    assert check.text.startswith("Hint") and len(check.select("details")) == 2
+    assert run()[-1] == printed
