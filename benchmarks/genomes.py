@@ -138,7 +138,8 @@ def report(results: pd.DataFrame, methods: list[str], names: list[str]) -> str:
     auc = table("auc")
     # DREAM4's two networks count as one set, so that simulated data do not weigh double.
     by_source = auc.T.groupby(lambda name: "dream4" if "dream4" in name else name).mean()
-    auc["mean"] = by_source.mean().where(auc.notna().all(axis=1))
+    whole, real = auc.notna().all(axis=1), by_source.drop("dream4", errors="ignore")
+    auc = auc.assign(real=real.mean().where(whole), mean=by_source.mean().where(whole))
     parts = [
         f"Mean per-TF AUC over splits {', '.join(map(str, results['split'].unique()))}.",
         markdown(auc.map("{:.3f}".format, na_action="ignore")),

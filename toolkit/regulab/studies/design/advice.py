@@ -109,9 +109,9 @@ def check_request(
     modelled: Sequence[str],
     scanned: Sequence[str],
     samples: int | None = None,
-    candidates: Any = None,
-    genes: Any = None,
-    tfs: Any = None,
+    candidates: Iterable[Experiment | str] | Source | None = None,
+    genes: str | Iterable[str] | None = None,
+    tfs: str | Iterable[str] | None = None,
 ) -> tuple[list[Candidate], list[str], FloatArray]:
     """The candidates, the genes that count, and 1 for each TF that does. This needs no fit."""
     named = list(dict.fromkeys(data.genes[data.row(gene)] for gene in split_names(genes)))
