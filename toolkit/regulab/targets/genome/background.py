@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
-from scipy.special import expit, logit
+from scipy.special import expit, logit, logsumexp
 
 from regulab.data import FloatArray
 from regulab.targets.genome.densities import (
@@ -16,6 +16,7 @@ from regulab.targets.genome.densities import (
     misfit_chances,
     misfit_share,
 )
+from regulab.targets.genome.known_targets import LEAST_GAIN
 from regulab.targets.genome.refits import Glance, displaced
 from regulab.targets.genome.survey import Survey, Weighed
 from regulab.targets.grid import IntArray
@@ -28,7 +29,7 @@ _MOST_MISFIT, _WORST_LEAD = 0.25, -3.0
 _FEWEST_POINTS = 10  # with fewer, even random genes posing as TFs can fit a real genome
 _NO_MISFIT = 0.02  # on their own simulations, the equations plainly miss less than this
 _DECOY_GENES = 60, 200  # so many are tried under each decoy, the second lot only if there is doubt
-_LEAST_SHARE, _MOST_SHARE = 1e-4, 0.995  # no gene's class is ever certain
+_MOST_SHARE = 0.995  # so that no gene is background for certain
 # Either density can be off by a few nats. So a gene's lead is tempered, and counts for at most
 # these odds in favour of the equations and of the background. Set on simulations.
 _LEAD_POWER, _MOST_FOR, _MOST_AGAINST = 0.3, 100, 15
@@ -144,10 +145,13 @@ class Background:
             each = [own, smooth, *(Glance.at(job, rows, survey.method).overall for job in decoys)]
             accident = log_total(np.column_stack(each)) - np.log(len(each))
             classes = np.vstack([classes, np.column_stack([own, accident, smooth])])
-            share = 1 - class_shares(classes)[0]
-            if share < _NO_MISFIT or len(classes) == len(survey.reference):
+            shares = class_shares(classes)
+            if 1 - shares[0] < _NO_MISFIT or len(classes) == len(survey.reference):
                 break
-        return float(np.clip(share, _LEAST_SHARE, _MOST_SHARE))
+        # Errors in the profiles pass for a few accidents, so the gain over none must be clear.
+        gain = (logsumexp(classes, b=shares, axis=1) - classes[:, 0]).sum()
+        clear = _LEAD_POWER * gain > LEAST_GAIN
+        return float(min(1 - shares[0], _MOST_SHARE)) if clear else self.genome.misfit
 
     @cached_property
     def _fitted(self) -> tuple[BackgroundClass, FloatArray]:
