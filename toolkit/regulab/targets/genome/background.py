@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
-from scipy.special import expit, logit, logsumexp
+from scipy.special import expit, logit
 
 from regulab.data import FloatArray
 from regulab.targets.genome.densities import (
@@ -149,7 +149,7 @@ class Background:
             if 1 - shares[0] < _NO_MISFIT or len(classes) == len(survey.reference):
                 break
         # Errors in the profiles pass for a few accidents, so the gain over none must be clear.
-        gain = (logsumexp(classes, b=shares, axis=1) - classes[:, 0]).sum()
+        gain = (log_total(classes + np.log(shares + 1e-300)) - classes[:, 0]).sum()
         clear = _LEAD_POWER * gain > LEAST_GAIN
         return float(min(1 - shares[0], _MOST_SHARE)) if clear else self.genome.misfit
 
