@@ -60,7 +60,7 @@ def test_link_probabilities_are_those_of_brute_force(world, change, model):
 
     gaps = np.abs(found.links["probability"] - reference)
     assert gaps.mean() < 0.035
-    # On a few of these short fits, the scan is off by a tenth for one link, whatever its seed.
+    # So few particles can miss a narrow mode under one profile, and be off by a tenth for a link.
     *_, second, largest = sorted(gaps)
     assert second < 0.08 and largest < 0.17
 

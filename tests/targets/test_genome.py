@@ -250,7 +250,8 @@ def test_sporulation_gives_a_shortlist_where_the_papers_model_floods(real_data):
     confirmed = calls(found, data.truth)
     assert 50 <= len(confirmed) < 200 and confirmed.mean() > 0.58
     assert np.mean([*rl.roc(found, data.truth).auc_by_tf.values()]) > 0.88
-    assert (found.links.query("probability >= 0.9 and tf != 'spo0A'")["sign"] > 0).mean() > 0.95
+    changed = found.links["tf"].isin([*found.fit.model.untranslated, *found.fit.model.activators])
+    assert 0 < changed.mean() < 1 and (changed == (found.links["sign"] == 0)).all()
     paper = rl.train(data.expression, data.known, method="quick", model="paper")
     decoys = rl.studies.scan_decoys(paper, data.expression, genes=data.truth.index[:200])
     assert (decoys.links["probability"] > 0.9).sum() > 20
@@ -263,6 +264,7 @@ def test_a_tf_whose_mrna_misleads_is_read_from_its_targets():
     values[1] = 1 + sim.expression.times / 6
     found = analyse(replace(sim.expression, values=values), sim.known)
     assert found.fit.model.untranslated == ("BEE",) and "BEE" in found.fit.choices[0]
+    assert found.links["sign"].eq(0).equals(found.links["tf"] == "BEE")
     assert rl.roc(found, sim.truth).auc_by_tf["BEE"] > 0.9
 
 

@@ -99,6 +99,7 @@ class Fit:
         notes: sentences on anything that you should know.
         choices: sentences on what the known links settled about each TF, if anything.
         simulated: whether a model made the data.
+        unsigned: the TFs whose sign is only assumed by those choices. Their links get sign 0.
 
     Example:
         >>> sim = rl.simulate(rl.Scenario(test_genes=40))
@@ -125,6 +126,7 @@ class Fit:
     notes: tuple[str, ...]
     choices: tuple[str, ...]
     simulated: bool
+    unsigned: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<{' '.join(self._sentences)}>"

@@ -149,11 +149,12 @@ class Scan:
 
     @cached_property
     def links(self) -> pd.DataFrame:
-        """gene, tf, score (log odds), probability, sign (+1 activates, -1 represses).
+        """gene, tf, score (log odds), probability, sign (+1 activates, -1 represses, 0 unknown).
 
         Probabilities are over all patterns: the paper's Posterior-32.
         """
-        return self._marginals(1, False, sign=np.sign(self.mean_weights))
+        signs = np.where(np.isin(self.tfs, self.fit.unsigned), 0, np.sign(self.mean_weights))
+        return self._marginals(1, False, sign=signs)
 
     @cached_property
     def reasons(self) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regulab.data import ExpressionSource, Source
+from regulab.data import ExpressionSource, Network, Source
 from regulab.data.phrases import counted
 from regulab.runtime import InputError, Progress, silent, stage
 from regulab.runtime.resources import one_blas_thread, require_memory
@@ -21,7 +21,7 @@ from regulab.targets.engine.training.posterior import (
 from regulab.targets.engine.training.problem import Problem, from_blocks
 from regulab.targets.engine.training.summary import fit_at_mode, summarise
 from regulab.targets.fit_result import Fit
-from regulab.targets.genome.choices import choose, with_stated_signs
+from regulab.targets.genome.choices import choose, unsigned, with_stated_signs
 from regulab.targets.grid import KNOWN_VARIANCE, LONGEST_STEP, PRESENT
 from regulab.targets.model import Method, Model, as_model, check_method
 from regulab.targets.priors import NOISE
@@ -99,10 +99,20 @@ def train(
             )
             model, chosen = choose(job, stage(progress, 0.1, 0.2))
             if chosen:
-                inputs, fit = replace(inputs, model=model, choices=stated + chosen), None
+                inputs, fit = _after_choices(inputs, model, chosen, everyone), None
         fit = fit or fitted(inputs, stage(progress, 0.2, 1))
     progress(1.0, "Trained")
     return fit
+
+
+def _after_choices(inputs: Inputs, model: Model, chosen: dict[str, str], known: Network) -> Inputs:
+    choices = (*inputs.choices, *chosen.values())
+    if tfs := unsigned(chosen, inputs.model, known):
+        choices += (
+            "These choices help to rank genes, and do not show whether a TF really activates or "
+            f"represses. So the links of {', '.join(tfs)} get no sign.",
+        )
+    return replace(inputs, model=model, choices=choices, unsigned=tfs)
 
 
 def _on_enough_genes(inputs: Inputs) -> Inputs:

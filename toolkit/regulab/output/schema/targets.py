@@ -74,8 +74,8 @@ KINDS = (
         "targets.Fit",
         "regulab.targets:Fit",
         "tfs grid model method protein_draws mrna_draws half_life_draws weights noise_mix "
-        "typical_noise known dropped_genes diagnostics notes choices simulated",
-        migrations=(_with_known,),
+        "typical_noise known dropped_genes diagnostics notes choices simulated unsigned",
+        migrations=(_with_known, added(unsigned=())),
     ),
     Kind(
         "targets.Grounds",

@@ -1,5 +1,6 @@
 """Choose for each TF whether its activity follows its mRNA, and which signs its links have."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -75,8 +76,8 @@ def with_stated_signs(model: Model, known: Network) -> tuple[Model, tuple[str, .
     return model, tuple(notes)
 
 
-def choose(job: Job, progress: Progress) -> tuple[Model, tuple[str, ...]]:
-    """The model under which hidden known targets fare best, and sentences on what changed.
+def choose(job: Job, progress: Progress) -> tuple[Model, dict[str, str]]:
+    """The model under which hidden known targets fare best, and a note on each TF that changed.
 
     `job` holds a fit of the model as given. That stays, unless it misses the known genes or a TF's
     mRNA, and another option is clearly better.
@@ -84,7 +85,7 @@ def choose(job: Job, progress: Progress) -> tuple[Model, tuple[str, ...]]:
     model, known, notes = job.fit.model, hideable(job), {}
     enough = [tf for tf in known if known[tf].sum() >= _FEWEST_TARGETS]
     if len(job.shuffled) < _FEWEST_RANDOM or not enough or _fits(job, known):
-        return model, ()
+        return model, {}
     progress(0.0, "Choosing by hidden known links")
     usual = _trial(job, known, model)
 
@@ -104,7 +105,7 @@ def choose(job: Job, progress: Progress) -> tuple[Model, tuple[str, ...]]:
             notes[tf] = _note(tf, _FREE, freed, usual)
     if notes:
         if misfit_share(leads) > _MOST_MISFIT and _fits(refit(job, known, model), known):
-            return model, tuple(notes.values())
+            return model, notes
         usual = _trial(job, known, model)
 
     given, tried = model, {}
@@ -122,7 +123,16 @@ def choose(job: Job, progress: Progress) -> tuple[Model, tuple[str, ...]]:
             best = max(clear, key=lambda each: gains[each].mean())
             model = best.applied(model, [tf])
             notes[tf] = _note(tf, best, tried[best][1], usual)
-    return model, tuple(notes.values())
+    return model, notes
+
+
+def unsigned(chosen: Iterable[str], given: Model, known: Network) -> tuple[str, ...]:
+    """The TFs among `chosen` for which no sign was given or stated.
+
+    A choice is kept for how well it singles out targets. A mirrored profile may do that as well,
+    or better, so the choice is no evidence of a sign.
+    """
+    return tuple(tf for tf in chosen if not (given.signs([tf])[0] or known.signs[tf].any()))
 
 
 def _is_clear(gains: pd.Series, least: float) -> bool:

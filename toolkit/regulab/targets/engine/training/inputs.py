@@ -31,6 +31,7 @@ class Inputs:
     grid: Grid
     notes: tuple[str, ...]
     choices: tuple[str, ...] = ()
+    unsigned: tuple[str, ...] = ()
 
     @property
     def translated(self) -> FloatArray:

@@ -74,4 +74,5 @@ def summarise(inputs: Inputs, problem: Problem, posterior: Posterior, everyone: 
         notes=inputs.notes + warning,
         choices=inputs.choices,
         simulated=inputs.expression.simulated,
+        unsigned=inputs.unsigned,
     )
