@@ -11,7 +11,10 @@ from regulab.data.display import as_notebook_html
 from regulab.runtime import InputError
 
 SIGNIFICANT_Q = 0.05
+"""A link with at most this q-value counts as significant."""
+
 PAPER_SCORE = 2.0
+"""The paper's rule: a link with a higher score counts as significant."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

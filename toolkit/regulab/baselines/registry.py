@@ -55,3 +55,4 @@ METHODS = {
         Method("variance", simple=True, needs_mrna=False),
     )
 }
+"""Every baseline by name, with what it needs."""

@@ -16,6 +16,7 @@ from regulab.data.phrases import counted, some
 from regulab.runtime import InputError
 
 FloatArray = NDArray[np.floating[Any]]
+"""A NumPy array of floats, in any precision."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -62,3 +62,4 @@ CATALOGUE = {
         p53,
     ),
 }
+"""The public data sets, under the names that `regulab data` takes."""

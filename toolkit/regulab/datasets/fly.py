@@ -17,6 +17,7 @@ FLY_TFS = {
     "BAP": "FBgn0004862",
     "MEF2": "FBgn0011656",
 }
+"""The five mesoderm TFs, with their FlyBase identifiers."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,8 @@ from regulab.datasets.download import fetch, needs
 from regulab.runtime import InputError
 
 CELL_CYCLE_SERIES = ("cdc15", "alpha", "cdc28", "elu")
+"""The four ways in which the cell cycle's cultures were synchronised."""
+
 PAPER_THRESHOLD = 0.001
 _MINUTES_BETWEEN_METABOLIC_SAMPLES = 25.0
 

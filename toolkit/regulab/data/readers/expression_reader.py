@@ -28,6 +28,7 @@ from regulab.data.readers.wide_layout import has_samples_in_rows, read_transpose
 from regulab.runtime import InputError
 
 ExpressionSource: TypeAlias = Expression | Source | AnnData
+"""Anything that `read_expression` reads."""
 
 SCALES = {
     "level": "levels",

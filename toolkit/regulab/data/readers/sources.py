@@ -18,6 +18,8 @@ from regulab.data.readers.table import Table, cell_text, heading_text
 from regulab.runtime import InputError
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+"""A file's path, or a table."""
+
 Value = TypeVar("Value")
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
