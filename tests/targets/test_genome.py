@@ -133,7 +133,7 @@ def test_bystanders_that_fit_a_short_course_by_accident_are_counted():
 
 
 def test_equations_that_fit_but_give_known_genes_to_the_wrong_tfs_are_not_believed():
-    sim = short_course(3, 62, training_genes=60, wrong_links=1.0)
+    sim = short_course(4, 62, training_genes=60, wrong_links=1.0)
     assert analyse(sim.expression, sim.known).grounds.basis != "equations"
 
 
