@@ -32,6 +32,7 @@ def random_tfs(seed: int, count: int = 4) -> rl.Scenario:
 
 
 QUICK, CROWDED = {"method": "quick"}, rl.Scenario(bystanders=0.75)
+ONE_COURSE = rl.Scenario(overlaps=[0])
 # Name: scenario, options of `train`, and number of seeds.
 ROWS = {
     "paper scenario": ("paper", {}, 10),
@@ -42,8 +43,10 @@ ROWS = {
     "three bystanders to each gene": (CROWDED, {}, 10),
     "bystanders, quick method": (CROWDED, QUICK, 10),
     "bystanders, the paper's model, quick": (CROWDED, QUICK | {"model": "paper"}, 10),
+    "one condition, quick": (ONE_COURSE, QUICK, 20),
+    "one condition, half bystanders, quick": (ONE_COURSE.replace(bystanders=0.5), QUICK, 20),
     "first condition only": (rl.Scenario(overlaps=[0.5]), {}, 5),
-    "second condition only": (rl.Scenario(overlaps=[0]), {}, 5),
+    "second condition only": (ONE_COURSE, {}, 5),
     "no UNK": (rl.Scenario(unk_reach=0), {}, 5),
     "UNK on half the genes": (rl.Scenario(unk_reach=0.5), {}, 5),
     "ten times the noise": (rl.Scenario(noise=0.25), {}, 5),

@@ -132,8 +132,16 @@ def test_bystanders_that_fit_a_short_course_by_accident_are_counted():
     assert np.mean(shares) > 0.5
 
 
+def test_three_tfs_that_fit_every_bystander_of_a_short_course_do_not_claim_them():
+    """Without the decoy profiles, each of these worlds gives over a hundred false calls."""
+    scenario = rl.Scenario(overlaps=[0], bystanders=0.5, test_genes=600)
+    worlds = [rl.simulate(scenario, seed) for seed in (9100, 9101, 9104)]
+    false = [(~calls(analyse(sim.expression, sim.known), sim.truth)).sum() for sim in worlds]
+    assert np.median(false) < 40
+
+
 def test_equations_that_fit_but_give_known_genes_to_the_wrong_tfs_are_not_believed():
-    sim = short_course(4, 62, training_genes=60, wrong_links=1.0)
+    sim = short_course(3, 62, training_genes=60, wrong_links=1.0)
     assert analyse(sim.expression, sim.known).grounds.basis != "equations"
 
 

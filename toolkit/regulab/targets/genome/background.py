@@ -27,7 +27,6 @@ from regulab.targets.scan_result import Grounds
 # trails the learned density by at most so many nats. On their own simulations the two are level.
 _MOST_MISFIT, _WORST_LEAD = 0.25, -3.0
 _FEWEST_POINTS = 10  # with fewer, even random genes posing as TFs can fit a real genome
-_POINTS_A_TF = 3  # with no more than these, every gene may fit by accident
 _NO_MISFIT = 0.02  # on their own simulations, the equations plainly miss less than this
 _DECOY_GENES = 60, 200  # so many are tried under each decoy, the second lot only if there is doubt
 _MOST_SHARE = 0.995  # so that no gene is background for certain
@@ -99,14 +98,16 @@ class Background:
         self._missed = misfit_chances(self._over_smooth, self.genome.misfit)
 
     @cached_property
-    def _points(self) -> int:
-        return len(np.unique(self._survey.job.points))
+    def _points_and_parameters(self) -> tuple[int, int]:
+        """Of a gene's curve, whose parameters are all but its noise."""
+        job = self._survey.job
+        return len(np.unique(job.points)), len(job.first_prior().mean) - 1
 
     @property
     def can_misfit(self) -> bool:
         """Whether there are so many points that the equations cannot make just any curve."""
-        parameters = len(self._survey.job.first_prior().mean) - 1  # a gene's, but for its noise
-        return self._points >= max(parameters, _FEWEST_POINTS)
+        points, parameters = self._points_and_parameters
+        return points >= max(parameters, _FEWEST_POINTS)
 
     @property
     def all_fit(self) -> bool:
@@ -115,8 +116,9 @@ class Background:
 
     @property
     def plainly_fit(self) -> bool:
-        """The same with points to spare, which saves the checks that need further scans."""
-        return self.all_fit and self._points > _POINTS_A_TF * len(self._survey.job.fit.tfs)
+        """The same with half of the points to spare, so that few genes can fit by accident."""
+        points, parameters = self._points_and_parameters
+        return self.all_fit and points >= 2 * parameters
 
     @cached_property
     def known_targets(self) -> Suitability:
