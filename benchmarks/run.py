@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 import page
+import psutil
 from harness import CHECK, Case, use_cores
 
 
@@ -51,7 +52,8 @@ def measure(name: str) -> None:
     middle = seconds.index(statistics.median_high(seconds))
     whose = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
     peak = max(resource.getrusage(who).ru_maxrss for who in whose)
-    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    alive = [each.memory_info().rss for each in psutil.Process().children(recursive=True)]
+    megabytes = max([peak * (1 if sys.platform == "darwin" else 2**10), *alive]) / 2**20
     print("\n" + json.dumps([seconds[middle], megabytes, remarks[middle]]))
 
 
