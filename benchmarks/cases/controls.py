@@ -13,7 +13,8 @@ APPS = sorted(set(rl.apps.__all__) - {"App", "wait_for_all"})
 WATCH = """app => {
     addEventListener('keydown', () => { window.moved = performance.now(); window.shown = 0 }, true);
     app.addEventListener('load', () => { window.shown = performance.now() }, true) }"""
-QUIET = """() => window.shown && performance.now() - window.shown > 500
+# Some sliders change no picture, and give a time below zero.
+QUIET = """() => performance.now() - Math.max(window.shown, window.moved) > 700
     && !document.querySelector('[data-state=working]') && (window.shown - window.moved) / 1000"""
 
 
@@ -80,7 +81,7 @@ def _in_browser(name):
             notebook.app.get_by_text(label, exact=True).scroll_into_view_if_needed()
             handle.press("ArrowLeft" if at_end else "ArrowRight")
             seconds[label] = notebook.page.wait_for_function(QUIET, polling=250).json_value()
-        return _summary(seconds, "sliders")
+        return _summary({label: took for label, took in seconds.items() if took > 0}, "sliders")
 
     return move_each
 
@@ -88,6 +89,6 @@ def _in_browser(name):
 for _name in APPS:
     _label = f"{_name}: one control moved"
     globals()[f"python_{_name}"] = case(_label, repeats=1)(partial(_in_python, _name))
-    if _name not in ("Designer", "OwnData"):  # these compute only when a button is pressed
+    if _name not in ("Designer", "LabGame", "OwnData"):  # these compute only at a button's press
         _label = f"{_name} in Chromium: key press to last picture"
         globals()[f"browser_{_name}"] = case(_label, repeats=1)(partial(_in_browser, _name))
