@@ -53,7 +53,12 @@ def test_it_reads_first_and_fits_on_request(app, tmp_path, model, column):
     assert (tmp_path / "kept" / "links.csv").read_bytes() == archive.read("links.csv")
 
 
-def test_advice_follows_a_fit_and_joins_the_downloads(app):
+def test_advice_follows_a_fit_and_joins_the_downloads(app, tmp_path):
+    # In the paper's scenario, so few hidden links beat chance only narrowly.
+    clear = rl.simulate(rl.load_scenario("teaching").replace(test_genes=100))
+    write_dataset(tmp_path, clear.expression, {"known": clear.known})
+    app.refresh()
+    app.wait()
     with pytest.raises(rl.InputError, match="Press Fit first"):
         app.advise()
     app.fit()
