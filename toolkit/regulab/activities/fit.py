@@ -18,7 +18,7 @@ from regulab.activities.tables import best_first, correlation_table, link_table,
 from regulab.data import ExpressionSource, FloatArray, Source, as_log, prepare
 from regulab.runtime import InputError, Progress, silent, stage
 from regulab.runtime.resources import one_blas_thread
-from regulab.runtime.streams import stream
+from regulab.runtime.streams import check_seed
 
 MOST_TFS = 3000
 MOST_POINTS = 1000
@@ -79,7 +79,7 @@ def fit_activities(
         True
     """
     model = _checked_model(model, gamma)
-    stream(seed, "check")  # refuses a bad seed before any work
+    check_seed(seed)
     inputs = prepare(expression, binding)
     if inputs.links is None:
         raise InputError("The activity model needs binding data: which TFs bind which genes.")

@@ -15,7 +15,7 @@ from regulab.evaluation.top_ranked import Match, cut_offs, judged
 from regulab.runtime import InputError, Progress, silent
 from regulab.runtime.compiled import kernel
 from regulab.runtime.resources import in_threads
-from regulab.runtime.streams import stream
+from regulab.runtime.streams import check_seed
 
 Copies = NDArray[np.uint8]
 Places = NDArray[np.intp]
@@ -98,7 +98,7 @@ def compare(
         raise InputError("Give at least two methods to compare, as {name: result}.")
     if not isinstance(resamples, int | np.integer) or not 1 <= resamples <= MOST_RESAMPLES:
         raise InputError(f"resamples must be a whole number from 1 to {MOST_RESAMPLES}.")
-    stream(seed, "check")  # refuses a bad seed
+    check_seed(seed)
     if top is not None:
         (top,) = cut_offs([top])
     rankings, genes, notes = _common_rankings(methods, truth, match)

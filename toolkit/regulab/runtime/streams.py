@@ -8,8 +8,12 @@ import numpy as np
 from regulab.runtime.errors import InputError
 
 
-def stream(seed: int, purpose: str, *place: int) -> np.random.Generator:
+def check_seed(seed: int) -> None:
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed must be a whole number, 0 or above, not {seed!r}.")
+
+
+def stream(seed: int, purpose: str, *place: int) -> np.random.Generator:
+    check_seed(seed)
     key = (zlib.crc32(purpose.encode()), *place)
     return np.random.default_rng(np.random.SeedSequence(int(seed), spawn_key=key))

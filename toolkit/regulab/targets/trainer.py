@@ -9,7 +9,7 @@ from regulab.data import ExpressionSource, Network, Source
 from regulab.data.phrases import counted
 from regulab.runtime import InputError, Progress, silent, stage
 from regulab.runtime.resources import one_blas_thread, require_memory
-from regulab.runtime.streams import stream
+from regulab.runtime.streams import check_seed
 from regulab.targets.engine.scanning.job import Job
 from regulab.targets.engine.training.inputs import Inputs, gather, trainable
 from regulab.targets.engine.training.posterior import (
@@ -66,7 +66,7 @@ def train(
         ['tf', 'condition', 'time', 'kind', 'mean', 'lower', 'upper']
     """
     check_method(method)
-    stream(seed, "check")  # refuses a bad seed before any work
+    check_seed(seed)
     if not (1 <= chains <= 64 and (max_draws is None or max_draws >= 8)):
         raise InputError("Training takes `chains=` of 1 to 64, and `max_draws=` of 8 or more.")
     inputs = gather(expression, known, tfs, as_model(model), LONGEST_STEP[method])
